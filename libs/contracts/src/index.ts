@@ -1,0 +1,1 @@
+export * as seam from './generated/countersign/seam/v1/seam.js';
