@@ -1,0 +1,33 @@
+import { Refusal } from '@countersign/runtime';
+
+/** Who is acting. It comes from the token alone, never from a field of the request. */
+export interface Caller {
+  readonly subject: string;
+  /** Roles and groups alike. */
+  readonly roles: readonly string[];
+  readonly expiresAt?: Date;
+}
+
+export const Roles = {
+  payments: 'payments',
+  compliance: 'compliance',
+  supervisors: 'compliance-supervisors',
+  modellers: 'modellers',
+  operators: 'operators',
+  auditors: 'auditors',
+  /** Held by Countersign's own services. */
+  seam: 'seam',
+  domains: 'domains',
+} as const;
+
+/** Who may call an operation: holders of any of these roles, or anybody with a valid token. */
+export type Access = readonly string[] | 'signed-in';
+
+export function hasRole(caller: Caller, ...anyOf: readonly string[]): boolean {
+  return anyOf.some((role) => caller.roles.includes(role));
+}
+
+export function requireAccess(caller: Caller, access: Access): void {
+  if (access === 'signed-in' || hasRole(caller, ...access)) return;
+  throw new Refusal('forbidden', `This needs one of these roles: ${access.join(', ') || 'none is allowed'}.`);
+}

@@ -1,0 +1,4 @@
+export { Roles, hasRole, requireAccess, type Access, type Caller } from './caller.js';
+export { ServiceTokens, type TokenSource } from './service-tokens.js';
+export { clientSettings, issuerSettings } from './settings.js';
+export { TokenVerifier } from './token-verifier.js';

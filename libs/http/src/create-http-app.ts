@@ -1,0 +1,56 @@
+import 'reflect-metadata';
+import type { TokenVerifier } from '@countersign/auth';
+import { log, refusalOfIssues } from '@countersign/runtime';
+import {
+  Module,
+  StandardSchemaValidationPipe,
+  type DynamicModule,
+  type ExceptionFilter,
+  type LoggerService,
+  type Type,
+} from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { AccessGuard } from './access.js';
+import { HealthController, READINESS, type ReadinessChecks } from './health.controller.js';
+import { ProblemFilter } from './problem.filter.js';
+
+export interface HttpAppOptions {
+  modules: (Type | DynamicModule)[];
+  verifier: TokenVerifier;
+  readiness: ReadinessChecks;
+  bodyLimitBytes?: number;
+  /** Shapes every error; problem documents by default. */
+  filter?: ExceptionFilter;
+}
+
+@Module({ controllers: [HealthController] })
+class RootModule {}
+
+const nestLogger: LoggerService = {
+  log: (message: unknown) => log.debug(String(message)),
+  warn: (message: unknown) => log.warn(String(message)),
+  error: (message: unknown) => log.error(String(message)),
+};
+
+/** A Nest application on Fastify with health checks, closed by default. The caller makes it listen. */
+export async function createHttpApp(options: HttpAppOptions): Promise<NestFastifyApplication> {
+  const adapter = new FastifyAdapter({
+    bodyLimit: options.bodyLimitBytes ?? 1024 * 1024,
+    requestTimeout: 120_000,
+    routerOptions: { maxParamLength: 1024 },
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(
+    {
+      module: RootModule,
+      imports: options.modules,
+      providers: [{ provide: READINESS, useValue: options.readiness }],
+    },
+    adapter,
+    { logger: nestLogger, abortOnError: false },
+  );
+  app.useGlobalGuards(new AccessGuard(options.verifier));
+  app.useGlobalPipes(new StandardSchemaValidationPipe({ exceptionFactory: refusalOfIssues }));
+  app.useGlobalFilters(options.filter ?? new ProblemFilter());
+  return app;
+}

@@ -1,0 +1,5 @@
+export { Allow, AllowSignedIn, CurrentCaller, Public } from './access.js';
+export { createHttpApp, type HttpAppOptions } from './create-http-app.js';
+export { READINESS, type ReadinessChecks } from './health.controller.js';
+export { httpFailure, type HttpFailure } from './http-failure.js';
+export { ProblemFilter } from './problem.filter.js';

@@ -1,0 +1,3 @@
+export { connect, type RpcClient } from './client.js';
+export { RpcServer, type Handlers } from './server.js';
+export { tlsSettings, type TlsSettings } from './tls.js';

@@ -1,0 +1,4 @@
+export { eventually } from './eventually.js';
+export { createTestDatabase, type TestDatabase } from './test-database.js';
+export { TestIssuer } from './test-issuer.js';
+export { testServer } from './test-server.js';
