@@ -1,0 +1,19 @@
+import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+import { fromRoot, libraries } from '../workspace.js';
+import { sourcesOf } from './bundle.js';
+import { writeAtomically } from './files.js';
+
+/** Prebuilds a Temporal workflow bundle from source, so that a worker starts without running webpack. */
+export default async function buildWorkflows(entryPoint, output) {
+  const inputs = await sourcesOf(entryPoint);
+  const { code } = await bundleWorkflowCode({
+    workflowsPath: fromRoot(entryPoint),
+    logger: new DefaultLogger('WARN'),
+    webpackConfigHook: (config) => ({
+      ...config,
+      resolve: { ...config.resolve, alias: { ...config.resolve.alias, ...libraries } },
+    }),
+  });
+  writeAtomically(fromRoot(output), code);
+  return { inputs, outputs: [output] };
+}

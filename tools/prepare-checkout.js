@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { build } from './build/targets.js';
+import { run } from './processes.js';
+import { fromRoot, readJson } from './workspace.js';
+
+/**
+ * Takes a fresh clone to a built one: installs the npm packages, finds or installs a current Node.js, and builds
+ * the targets (all, by default). Returns a function that runs that Node.js, and gives its exit code.
+ */
+export async function prepareCheckout(targets) {
+  if (!packagesAreInstalled()) await installPackages();
+  // From here on, installed packages can be imported.
+  const { importSource } = await import('./source.js');
+  const { findNode } = await importSource('libs/local-stack/src/programs/programs.ts');
+  const node = await findNode({ onProgress: console.error });
+  await build(targets);
+
+  const PATH = [path.dirname(node), process.env.PATH].join(path.delimiter);
+  return (args, { env, ...options } = {}) =>
+    run(node, args, { ...options, env: { ...process.env, PATH, ...env } });
+}
+
+function packagesAreInstalled() {
+  // npm writes this file last, so an interrupted install has none.
+  const record = 'node_modules/.package-lock.json';
+  if (!existsSync(fromRoot(record))) return false;
+  const installed = readJson(record).packages;
+  return Object.entries(readJson('package-lock.json').packages).every(
+    ([folder, wanted]) => folder === '' || wanted.optional || installed[folder]?.version === wanted.version,
+  );
+}
+
+async function installPackages() {
+  console.error('Installing npm packages');
+  // No dependency needs its install script. Some want a newer Node.js than this one, and will get it.
+  const args = ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
+  const code = await run('npm', args, { stdio: ['ignore', process.stderr, process.stderr] });
+  if (code !== 0) throw new Error('npm could not install the packages; its messages are above.');
+}
