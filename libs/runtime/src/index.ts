@@ -5,4 +5,4 @@ export { isOutage } from './outage.js';
 export { packageRoot } from './package-root.js';
 export { Refusal, parseOrRefuse, refusalOfIssues, type FieldProblem, type RefusalKind } from './refusal.js';
 export { runService, type OnStop } from './run-service.js';
-export { plainText } from './text.js';
+export { correlationId, plainText } from './text.js';

@@ -1,16 +1,20 @@
+import { Refusal } from './refusal.js';
+
 const SYSTEM = /^(ECONN|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|EAI_AGAIN)/;
-/** Connection exceptions, insufficient resources, and a server that is shutting down or starting. */
-const SQLSTATE = /^(08|53|57P)/;
+/** A lost connection, a lack of resources, a server that is stopping, starting or read-only, and contention. */
+const SQLSTATE = /^(08|53|57|58|40|25006|25P03|55P03)/;
 /** DEADLINE_EXCEEDED, RESOURCE_EXHAUSTED and UNAVAILABLE. */
 const GRPC = [4, 8, 14];
 /** `pg` gives these no code. */
-const PG = /^(Connection terminated|timeout exceeded when trying to connect|Client has encountered a conn)/;
+const PG =
+  /^(Connection terminated|timeout exceeded when trying to connect|timeout expired|Client (has encountered a conn|was closed))/;
 
 /** Whether something could not be reached, as opposed to a defect: the caller should try again. */
 export function isOutage(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  const { code } = error as { code?: unknown };
+  if (error instanceof Refusal) return error.kind === 'unavailable' || error.kind === 'overloaded';
+  if (typeof error !== 'object' || error === null) return false;
+  const { code, message = '', cause } = error as Partial<Error> & { code?: unknown };
   if (typeof code === 'string' && (SYSTEM.test(code) || SQLSTATE.test(code))) return true;
   if (typeof code === 'number' && GRPC.includes(code)) return true;
-  return PG.test(error.message) || isOutage(error.cause);
+  return PG.test(message) || isOutage(cause);
 }

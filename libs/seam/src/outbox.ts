@@ -1,0 +1,17 @@
+import { sql, type Database, type Transaction } from '@countersign/database';
+import { encodeEnvelope } from './envelope.js';
+import type { SeamMessage } from './message.js';
+
+export const OUTBOX_TOPIC = 'seam-outbox';
+
+const insert = sql('INSERT INTO seam_outbox (correlation_id, envelope) VALUES ($1, $2)');
+
+export class Outbox {
+  constructor(private readonly db: Database) {}
+
+  /** The message is sent, at least once, if and only if `tx` commits. */
+  add(tx: Transaction, message: SeamMessage): void {
+    tx.send(insert, [message.correlationId, encodeEnvelope(message)]);
+    tx.afterCommit(() => this.db.wakeups.ring(OUTBOX_TOPIC));
+  }
+}
