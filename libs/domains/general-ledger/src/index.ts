@@ -1,0 +1,1 @@
+export { generalLedger, generalLedgerSchema } from './general-ledger.js';

@@ -1,0 +1,1 @@
+export { positionKeeping, positionKeepingSchema } from './position-keeping.js';

@@ -1,0 +1,1 @@
+export { risk, riskSchema } from './risk.js';

@@ -1,0 +1,1 @@
+export { screening, screeningSchema } from './screening.js';

@@ -1,0 +1,19 @@
+export {
+  accountId,
+  bic,
+  internalAccount,
+  isIban,
+  parseInternalAccount,
+  type InternalPurpose,
+} from './account-numbers.js';
+export { CURRENCIES_AS_OF, decimalsOf } from './currencies.js';
+export {
+  MAX_MINOR,
+  currencyCode,
+  formatMoney,
+  fromMajor,
+  positiveMoney,
+  sameAmount,
+  type Amount,
+  type Money,
+} from './money.js';
