@@ -9,16 +9,14 @@ const using =
 const TARGETS = {
   contracts: using('./contracts.js'),
   cli: using('./bundle.js', 'cli', { cli: 'apps/cli/src/main.ts' }),
+  'sign-in': using('./bundle.js', 'sign-in', { 'sign-in': 'apps/cli/src/sign-in.ts' }),
   payments: using('./bundle.js', 'payments', { payments: 'apps/payments/src/main.ts' }),
   tasks: using('./bundle.js', 'tasks', { tasks: 'apps/tasks/src/main.ts' }),
   domains: using('./bundle.js', 'domains', { domains: 'apps/domains/src/main.ts' }),
-  package: using('./bundle.js', 'package', {
-    index: 'apps/package/src/index.ts',
-    workflow: 'apps/package/src/workflow.ts',
-  }),
+  package: using('./bundle.js', 'package', { index: 'apps/package/src/index.ts' }),
   workflows: using('./workflows.js', 'libs/payment-sagas/src/workflows.ts', 'dist/workflows.js'),
   console: using('./console.js'),
-  types: using('./types.js', ['apps/package/src/index.ts', 'apps/package/src/workflow.ts']),
+  types: using('./types.js', ['apps/package/src/index.ts']),
 };
 
 /** Builds the named targets, or all. Every target imports the generated contracts, so they come first. */

@@ -1,0 +1,6 @@
+# Runs Kafka.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - openjdk=21

@@ -1,0 +1,6 @@
+# Fetches Kafka.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - maven=3

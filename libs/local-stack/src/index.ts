@@ -1,0 +1,16 @@
+export { DEMO_ACCOUNTS, OUTSIDE_CREDITOR, WATCHLISTED_CREDITOR } from './demo/accounts.js';
+export { KAFKA_USER } from './parts/kafka.js';
+export type { PartName, SeamTransport } from './parts/part.js';
+export { freePortBase } from './processes/ports.js';
+export { findChromium } from './programs/programs.js';
+export type { Progress } from './progress.js';
+export { DEMO_USERS, type DemoUser } from './sign-in/users.js';
+export { DEFAULT_PORT_BASE, type Urls } from './stack/addresses.js';
+export type { StackHealth } from './stack/record.js';
+export { findStack, type StackAccess } from './stack/stack-access.js';
+export { startStack, type Stack, type StackOptions } from './stack/start-stack.js';
+
+/** Loaded on demand: oidc-provider is large, and warns as soon as it is imported on Node.js 20. */
+export async function serveSignIn(folder: string, portBase: number): Promise<void> {
+  await (await import('./sign-in/server.js')).serveSignIn(folder, portBase);
+}

@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageRoot } from '@countersign/runtime';
+import { DEMO_MODEL_GRANTS } from '../demo/accounts.js';
+import { LOOPBACK } from '../processes/ports.js';
+import type { Launch } from '../processes/supervised-process.js';
+import { findNode } from '../programs/programs.js';
+import { AUDIENCE, CONSOLE_CLIENT, ROLES_CLAIM } from '../sign-in/users.js';
+import type { Service } from '../stack/secrets.js';
+import { probeHttp, type Part, type Site } from './part.js';
+
+export const signIn: Part = {
+  title: 'The sign-in provider',
+  logName: 'sign-in',
+  listeners: ['signIn'],
+  prepare: (site) =>
+    launchBundle(site, 'sign-in.js', `${site.urls.signIn}/.well-known/openid-configuration`, {
+      COUNTERSIGN_DATA: site.folder,
+      COUNTERSIGN_PORT_BASE: String(site.portBase),
+    }),
+};
+
+export const tasks: Part = {
+  title: 'The task service',
+  logName: 'tasks',
+  listeners: ['tasks', 'tasksGrpc'],
+  after: ['postgres', 'kafka'],
+  prepare: (site) => launchService(site, 'tasks'),
+};
+
+export const payments: Part = {
+  title: 'The payment service',
+  logName: 'payments',
+  listeners: ['payments', 'paymentsGrpc'],
+  after: ['postgres', 'temporal', 'kafka'],
+  prepare: (site) => launchService(site, 'payments'),
+};
+
+/** The variables that wire a service into its stack. They win over the caller's, which set everything else. */
+export function serviceEnvironment(site: Site, service: Service): Record<string, string> {
+  const { ports, urls, secrets, seam } = site;
+  const peer = service === 'payments' ? 'tasks' : 'payments';
+  const settings = {
+    DATABASE_URL: urls.postgres,
+    HOST: LOOPBACK,
+    HTTP_PORT: String(ports[service]),
+    GRPC_PORT: String(ports[`${service}Grpc`]),
+    OIDC_ISSUER: urls.signIn,
+    OIDC_AUDIENCE: AUDIENCE,
+    OIDC_ROLES_CLAIM: ROLES_CLAIM,
+    OIDC_CLIENT_ID: `${service}-service`,
+    OIDC_CLIENT_SECRET: secrets.clientSecret(`${service}-service`),
+    SEAM_TRANSPORT: seam,
+    SEAM_PEER: urls[`${peer}Grpc`],
+    SEAM_SIGNING_KEY_FILE: secrets.seamSigningKeyFile(service),
+    SEAM_PEER_KEYS_FILE: secrets.seamPublicKeyFile(peer),
+    ...(seam === 'kafka' && { KAFKA_BROKERS: urls.kafka }),
+    TEMPORAL_WEB_URL: urls.temporalWeb,
+    ...(service === 'payments'
+      ? {
+          TEMPORAL_ADDRESS: urls.temporal,
+          TEMPORAL_NAMESPACE: 'default',
+          CONSOLE_URL: urls.console,
+          MODEL_GRANTS:
+            { ...process.env, ...site.env }.COUNTERSIGN_MODEL_GRANTS ?? JSON.stringify(DEMO_MODEL_GRANTS),
+        }
+      : { CONSOLE_CLIENT_ID: CONSOLE_CLIENT, PAYMENTS_URL: urls.payments }),
+  };
+  return Object.fromEntries(Object.entries(settings).map(([name, value]) => [`COUNTERSIGN_${name}`, value]));
+}
+
+function launchService(site: Site, service: Service): Promise<Launch> {
+  return launchBundle(
+    site,
+    `${service}.js`,
+    `${site.urls[service]}/health/ready`,
+    serviceEnvironment(site, service),
+  );
+}
+
+async function launchBundle(
+  site: Site,
+  name: string,
+  readyUrl: string,
+  env: NodeJS.ProcessEnv,
+): Promise<Launch> {
+  const bundle = join(packageRoot(), 'dist', name);
+  if (!existsSync(bundle)) throw new Error(`${bundle} is missing. Run "npm run build".`);
+  return {
+    command: await findNode(site),
+    args: ['--enable-source-maps', bundle],
+    options: { env: { ...process.env, ...site.env, ...env } },
+    stopSignal: 'SIGTERM',
+    probe: () => probeHttp(readyUrl),
+  };
+}

@@ -1,0 +1,60 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { LOOPBACK } from '../processes/ports.js';
+import { findTemporal } from '../programs/programs.js';
+import { httpUrl } from '../stack/addresses.js';
+import { probeHttp, type Part } from './part.js';
+
+const SEARCH_ATTRIBUTES = ['CorrelationId', 'SagaStatus', 'SagaStep', 'Currency'];
+
+/** A commit appends to one file and flushes it once, and is as durable as with the default journal. */
+const PRAGMAS = { journal_mode: 'WAL', synchronous: 'FULL' };
+
+const DYNAMIC_CONFIG = {
+  'matching.numTaskqueueReadPartitions': 1,
+  'matching.numTaskqueueWritePartitions': 1,
+  'history.transferProcessorMaxPollRPS': 1000,
+  'history.timerProcessorMaxTimeShift': '10ms',
+};
+
+export const temporal: Part = {
+  title: 'Temporal',
+  logName: 'temporal',
+  listeners: ['temporal', 'temporalWeb', 'temporalHttp', 'temporalMetrics'],
+
+  async prepare(site) {
+    const { ports, urls } = site;
+    const command = await findTemporal(site);
+    const home = join(site.folder, 'temporal');
+    await mkdir(home, { recursive: true, mode: 0o700 });
+    return {
+      command,
+      args: [
+        ...['server', 'start-dev', '--disable-config-file', '--disable-config-env'],
+        // The name ends up in a URI, so it is given from its folder, whose path may hold any character.
+        '--db-filename=temporal.db',
+        `--ip=${LOOPBACK}`,
+        `--port=${ports.temporal}`,
+        `--ui-port=${ports.temporalWeb}`,
+        `--http-port=${ports.temporalHttp}`,
+        `--metrics-port=${ports.temporalMetrics}`,
+        ...SEARCH_ATTRIBUTES.map((name) => `--search-attribute=${name}=Keyword`),
+        ...Object.entries(PRAGMAS).map(([name, value]) => `--sqlite-pragma=${name}=${value}`),
+        ...Object.entries(DYNAMIC_CONFIG).map(
+          ([name, value]) => `--dynamic-config-value=${name}=${JSON.stringify(value)}`,
+        ),
+      ],
+      options: { cwd: home },
+      stopSignal: 'SIGINT',
+      async probe() {
+        // The server registers the attributes after it has begun to answer.
+        const known = await probeHttp(
+          `${httpUrl(ports.temporalHttp)}/api/v1/namespaces/default/search-attributes`,
+        );
+        const missing = SEARCH_ATTRIBUTES.find((name) => !known.includes(`"${name}"`));
+        if (missing) throw new Error(`the search attribute ${missing} is not registered`);
+        await probeHttp(urls.temporalWeb);
+      },
+    };
+  },
+};

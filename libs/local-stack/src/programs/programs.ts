@@ -1,0 +1,99 @@
+import { realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { packageRoot } from '@countersign/runtime';
+import { execute } from '../processes/execute.js';
+import type { Account } from '../processes/unprivileged.js';
+import type { Progress } from '../progress.js';
+import { cacheFolder, installOnce } from './cache.js';
+import { findProgram, type Program } from './find-program.js';
+import { isExecutable, onPath } from './search-path.js';
+
+const NODE: Program = {
+  title: 'Node.js 24',
+  executable: 'node',
+  environment: 'node',
+  versionPattern: /^v(\d+)\.(\d+)/,
+  // The first whose Jest can require an ES module, as Nest's dependencies do.
+  oldestVersion: [24, 9],
+};
+
+const POSTGRES: Program = {
+  title: 'PostgreSQL 18',
+  executable: 'postgres',
+  environment: 'postgresql',
+  versionPattern: /\(PostgreSQL\) (\d+)/,
+  oldestVersion: [18, 0],
+};
+
+const TEMPORAL: Program = {
+  title: 'Temporal CLI 1.7',
+  executable: 'temporal',
+  environment: 'temporal',
+  // Some builds do not know their own version, but all know the server's.
+  versionPattern: /Server (\d+)\.(\d+)/,
+  oldestVersion: [1, 31],
+};
+
+const JAVA: Program = {
+  title: 'Java 17+',
+  executable: 'java',
+  environment: 'java',
+  versionPattern: /^(?:openjdk|java) (\d+)/m,
+  oldestVersion: [17, 0],
+};
+
+const MAVEN: Program = {
+  title: 'Maven',
+  executable: 'mvn',
+  environment: 'maven',
+  versionPattern: /Apache Maven (\d+)\.(\d+)/,
+  oldestVersion: [3, 8],
+};
+
+export const findNode = (progress: Progress) => findProgram(NODE, progress);
+
+export const findTemporal = (progress: Progress) => findProgram(TEMPORAL, progress);
+
+/** The folder of PostgreSQL's programs. */
+export async function findPostgres(account: Account | undefined, progress: Progress): Promise<string> {
+  return dirname(await realpath(await findProgram({ ...POSTGRES, account }, progress)));
+}
+
+/** Java, and the class path of an Apache Kafka broker. */
+export async function findKafka(progress: Progress): Promise<{ java: string; classPath: string }> {
+  const java = await findProgram(JAVA, progress);
+  const recipe = join(packageRoot(), 'infra', 'kafka', 'pom.xml');
+  const installer = async () => {
+    const maven = await findProgram(MAVEN, progress);
+    const env = { ...process.env, JAVA_HOME: await javaHome(java) };
+    return (folder: string) =>
+      execute(
+        maven,
+        [
+          ...['--batch-mode', '--quiet', '--strict-checksums', '--file', recipe],
+          'dependency:copy-dependencies',
+          `-DoutputDirectory=${folder}`,
+          `-Dmaven.repo.local=${join(cacheFolder(), 'downloads', 'maven')}`,
+        ],
+        { env, signal: progress.signal },
+      );
+  };
+  const folder = await installOnce(
+    { title: 'Apache Kafka with Maven', name: 'kafka', recipe, installer },
+    progress,
+  );
+  return { java, classPath: join(folder, '*') };
+}
+
+/** A browser for the console's tests, if there is one. None is ever downloaded. */
+export function findChromium(): string | undefined {
+  return [
+    ...['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'].flatMap(onPath),
+    '/Applications/Chromium.app/Contents/MacOS/Chromium',
+    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  ].find(isExecutable);
+}
+
+async function javaHome(java: string): Promise<string | undefined> {
+  return /java\.home = (.+)/.exec(await execute(java, ['-XshowSettings:properties', '--version']))?.[1];
+}
