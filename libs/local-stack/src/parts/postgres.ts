@@ -1,7 +1,6 @@
 import { existsSync, openSync } from 'node:fs';
 import { chown, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import pg from 'pg';
 import { execute } from '../processes/execute.js';
 import { LOOPBACK } from '../processes/ports.js';
 import { unprivilegedAccount, type Account } from '../processes/unprivileged.js';
@@ -101,8 +100,10 @@ async function createCluster(
 }
 
 async function ensureDatabase(url: string): Promise<void> {
+  // Loaded here, because every command imports this library and few of them start a server.
+  const { Client } = await import('pg');
   const name = new URL(url).pathname.slice(1);
-  const client = new pg.Client({
+  const client = new Client({
     connectionString: new URL('/postgres', url).href,
     connectionTimeoutMillis: 5000,
   });

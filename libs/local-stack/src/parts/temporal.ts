@@ -11,9 +11,12 @@ const SEARCH_ATTRIBUTES = ['CorrelationId', 'SagaStatus', 'SagaStep', 'Currency'
 const PRAGMAS = { journal_mode: 'WAL', synchronous: 'FULL' };
 
 const DYNAMIC_CONFIG = {
+  // One server has no load to spread, and a task would only be forwarded between partitions.
   'matching.numTaskqueueReadPartitions': 1,
   'matching.numTaskqueueWritePartitions': 1,
+  // At the default of 20, every task waits about 50 ms to be dispatched.
   'history.transferProcessorMaxPollRPS': 1000,
+  // By default no timer fires in less than a second.
   'history.timerProcessorMaxTimeShift': '10ms',
 };
 
