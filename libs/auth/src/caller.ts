@@ -15,6 +15,8 @@ export const Roles = {
   modellers: 'modellers',
   operators: 'operators',
   auditors: 'auditors',
+  /** Declare a saga, and serve its steps. */
+  sagaWorkers: 'saga-workers',
   /** Held by Countersign's own services. */
   seam: 'seam',
   domains: 'domains',

@@ -9,16 +9,21 @@ import { statusOf } from './status.js';
 import { serverCredentials, type TlsSettings } from './tls.js';
 import { MAX_MESSAGE_BYTES, onTheWire } from './wire.js';
 
-/** A streaming handler must end when `ended` aborts: its caller has gone, or the server is stopping. */
+export interface CallContext {
+  /** A streaming handler must end when this aborts: its caller has gone, or the server is stopping. */
+  ended: AbortSignal;
+  traceparent?: string | undefined;
+}
+
 export type Handlers<Definition extends ServiceDefinition> = {
   [Name in keyof Definition['methods']]: (
     request: RequestOf<Definition['methods'][Name]>,
     caller: Caller,
-    ended: AbortSignal,
+    call: CallContext,
   ) => ResultOf<Definition['methods'][Name]>;
 };
 
-type Handler = (request: unknown, caller: Caller, ended: AbortSignal) => unknown;
+type Handler = (request: unknown, caller: Caller, call: CallContext) => unknown;
 type Admit = (call: { metadata: grpc.Metadata }) => Promise<Caller>;
 
 const DRAIN_MS = 5_000;
@@ -84,7 +89,12 @@ export class RpcServer {
   private unary(admit: Admit, handler: Handler): grpc.handleUnaryCall<unknown, unknown> {
     return (call, answer) => {
       admit(call)
-        .then((caller) => handler(call.request, caller, this.stopping.signal))
+        .then((caller) =>
+          handler(call.request, caller, {
+            ended: this.stopping.signal,
+            traceparent: call.metadata.get('traceparent')[0]?.toString(),
+          }),
+        )
         .then(
           (response) => answer(null, response),
           (error: unknown) => answer(statusOf(error)),
@@ -99,7 +109,9 @@ export class RpcServer {
       const signal = AbortSignal.any([gone.signal, this.stopping.signal]);
       admit(call)
         .then(async (caller) => {
-          for await (const message of handler(call.request, caller, signal) as AsyncIterable<unknown>) {
+          for await (const message of handler(call.request, caller, {
+            ended: signal,
+          }) as AsyncIterable<unknown>) {
             if (!call.write(message)) await once(call, 'drain', { signal });
           }
           call.end();

@@ -13,6 +13,7 @@ const ROLES: Record<string, string[]> = {
   'modeller-2': ['modellers'],
   operator: ['operators'],
   auditor: ['auditors'],
+  'saga-worker': ['saga-workers'],
   'payments-service': ['seam', 'domains'],
   'tasks-service': ['seam'],
 };

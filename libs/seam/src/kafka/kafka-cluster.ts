@@ -3,7 +3,7 @@ import { commaList, log } from '@countersign/runtime';
 import kafkajs, { type Admin, type Kafka, type KafkaConfig, type Producer, type SASLOptions } from 'kafkajs';
 import { z } from 'zod';
 import type { SeamRecord } from '../transport.js';
-import './stop-idle-spin.js';
+import { stopIdleSpin } from './stop-idle-spin.js';
 import { TopicConsumer } from './topic-consumer.js';
 
 export const kafkaSettings = {
@@ -38,6 +38,7 @@ export class KafkaCluster {
   private readonly prepared = new Set<string>();
 
   constructor(private readonly settings: KafkaSettings) {
+    stopIdleSpin();
     this.kafka = new kafkajs.Kafka(clientConfig(settings));
     this.admin = this.kafka.admin();
     this.producer = this.kafka.producer({

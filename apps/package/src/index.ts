@@ -1,0 +1,13 @@
+export * from '@countersign/client';
+export {
+  refuse,
+  serveSaga,
+  type Approval,
+  type SagaSpec,
+  type SagaWorker,
+  type SagaWorkerOptions,
+  type StepContext,
+  type StepSpec,
+} from '@countersign/saga-worker';
+/** A saga's input is described with this copy of zod. */
+export { z } from 'zod';

@@ -1,0 +1,11 @@
+import { Roles } from '@countersign/auth';
+
+/** Who gets as far as each use case, by either protocol. Some use cases narrow it further, to a caller's own. */
+export const ACCESS = {
+  pay: [Roles.payments],
+  read: [Roles.payments, Roles.compliance, Roles.operators, Roles.auditors],
+  cancel: [Roles.payments, Roles.operators],
+  operate: [Roles.operators],
+  inspect: [Roles.operators, Roles.auditors],
+  declare: [Roles.sagaWorkers],
+} as const;

@@ -1,0 +1,13 @@
+import type { Domains } from '@countersign/domain-catalogue';
+import type { PaymentSide } from '@countersign/payments';
+import type { EventFeed } from '@countersign/saga-host';
+import type { Seam } from '@countersign/seam';
+
+/** The use cases that REST and gRPC are skins over. */
+export interface Api extends PaymentSide {
+  domains: Domains;
+  seam: Seam;
+  feed: EventFeed;
+}
+
+export const API = Symbol('api');

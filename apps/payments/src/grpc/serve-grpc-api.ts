@@ -1,0 +1,66 @@
+import { payments as paymentsContract, sagas as sagasContract } from '@countersign/contracts';
+import type { RpcServer } from '@countersign/rpc';
+import { parseJson, type Run } from '@countersign/saga-host';
+import { ACCESS } from '../access.js';
+import type { Api } from '../api.js';
+import { sagaView } from '../saga-view.js';
+
+export function serveGrpcApi(server: RpcServer, { payments, accounts, host, feed }: Api): void {
+  server.serve(
+    paymentsContract.PaymentServiceDefinition,
+    {
+      initiatePayment: async (request, caller, { traceparent }) => ({
+        payment: await payments.initiate(caller, request, traceparent),
+      }),
+      retrievePayment: async ({ correlationId }, caller) => ({
+        payment: await payments.read(caller, correlationId),
+      }),
+      cancelPayment: async ({ correlationId }, caller) => ({
+        payment: await payments.cancel(caller, correlationId),
+      }),
+    },
+    { initiatePayment: ACCESS.pay, retrievePayment: ACCESS.read, cancelPayment: ACCESS.cancel },
+  );
+
+  server.serve(
+    paymentsContract.AccountServiceDefinition,
+    {
+      openAccount: async (request, caller) => ({ account: await accounts.open(caller, request) }),
+      updateAccount: async ({ id, ...change }) => ({ account: await accounts.change(id, change) }),
+      retrieveAccount: async ({ id }, caller) => ({ account: await accounts.read(caller, id) }),
+      deposit: ({ accountId, ...deposit }, caller) => accounts.deposit(caller, accountId, deposit),
+    },
+    {
+      openAccount: ACCESS.operate,
+      updateAccount: ACCESS.operate,
+      retrieveAccount: ACCESS.read,
+      deposit: ACCESS.operate,
+    },
+  );
+
+  const answer = (run: Run, replayed?: boolean) => {
+    const { input, ...view } = sagaView(host, run, replayed);
+    return { run: { ...view, inputJson: JSON.stringify(input) } };
+  };
+  server.serve(
+    sagasContract.SagaServiceDefinition,
+    {
+      async startSaga({ saga, correlationId, inputJson }, caller, { traceparent }) {
+        const { run, replayed } = await host.sagas.start(
+          saga,
+          caller,
+          { correlationId, traceparent },
+          parseJson(inputJson),
+        );
+        return answer(run, replayed);
+      },
+      retrieveSaga: async ({ saga, correlationId }, caller) =>
+        answer(await host.sagas.read(saga, caller, correlationId)),
+      cancelSaga: async ({ saga, correlationId }, caller) =>
+        answer(await host.sagas.cancel(saga, caller, correlationId)),
+      watchEvents: (request, caller, { ended }) => feed.watch(caller, request, ended),
+    },
+    // Each saga says who may start it and who may see it.
+    'signed-in',
+  );
+}

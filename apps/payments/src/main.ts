@@ -1,0 +1,10 @@
+import { readEnvironment, runService } from '@countersign/runtime';
+import { installTemporalRuntime } from '@countersign/saga-worker';
+import { settingsSchema } from './settings.js';
+import { startPaymentService } from './start.js';
+
+await runService('payments', async (onStop) => {
+  const settings = readEnvironment(settingsSchema);
+  installTemporalRuntime();
+  await startPaymentService(settings, onStop);
+});

@@ -1,0 +1,52 @@
+import { createHttpApp, type HttpAppOptions } from '@countersign/http';
+import { SeamModule } from '@countersign/seam';
+import { Module } from '@nestjs/common';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { API, type Api } from '../api.js';
+import { AccountsController } from './accounts.controller.js';
+import { EventsController } from './events.controller.js';
+import { OperationsController } from './operations.controller.js';
+import { PaymentsController } from './payments.controller.js';
+import { SagasController } from './sagas.controller.js';
+
+@Module({
+  controllers: [
+    PaymentsController,
+    AccountsController,
+    SagasController,
+    EventsController,
+    OperationsController,
+  ],
+})
+class ApiModule {}
+
+const BODY_LIMIT_BYTES = 128 * 1024;
+const WATCHLIST_LIMIT_BYTES = 8 * 1024 * 1024;
+
+/** Without `api`, it serves only the health checks. */
+export async function createRestApi(
+  api: Api | undefined,
+  {
+    consoleUrl,
+    ...options
+  }: Pick<HttpAppOptions, 'verifier' | 'readiness'> & { consoleUrl: string | undefined },
+): Promise<NestFastifyApplication> {
+  const modules = api
+    ? [{ module: ApiModule, providers: [{ provide: API, useValue: api }] }, SeamModule.of(api.seam)]
+    : [];
+  const app = await createHttpApp({ ...options, modules, bodyLimitBytes: BODY_LIMIT_BYTES });
+  app
+    .getHttpAdapter()
+    .getInstance()
+    .addHook('onRoute', (route) => {
+      if (route.url.startsWith('/v1/watchlists/')) route.bodyLimit = WATCHLIST_LIMIT_BYTES;
+    });
+  if (consoleUrl) {
+    app.enableCors({
+      origin: new URL(consoleUrl).origin,
+      methods: ['GET', 'POST', 'PUT', 'PATCH'],
+      maxAge: 600,
+    });
+  }
+  return app;
+}

@@ -1,0 +1,42 @@
+import type { Caller } from '@countersign/auth';
+import { Allow, CurrentCaller } from '@countersign/http';
+import type { PaymentView } from '@countersign/payments';
+import { Body, Controller, Get, Headers, HttpCode, Inject, Param, Post, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { ACCESS } from '../access.js';
+import { API, type Api } from '../api.js';
+import { statusOfStart } from './status-of-start.js';
+
+@Controller('v1/payments')
+export class PaymentsController {
+  constructor(@Inject(API) private readonly api: Api) {}
+
+  @Post()
+  @Allow(...ACCESS.pay)
+  async initiate(
+    @CurrentCaller() caller: Caller,
+    @Body() body: unknown,
+    @Headers('traceparent') traceparent: string | undefined,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<PaymentView> {
+    const payment = await this.api.payments.initiate(caller, body, traceparent);
+    reply.status(statusOfStart(payment)).header('location', `/v1/payments/${payment.correlationId}`);
+    return payment;
+  }
+
+  @Get(':correlationId')
+  @Allow(...ACCESS.read)
+  read(@CurrentCaller() caller: Caller, @Param('correlationId') correlationId: string): Promise<PaymentView> {
+    return this.api.payments.read(caller, correlationId);
+  }
+
+  @Post(':correlationId/cancel')
+  @HttpCode(200)
+  @Allow(...ACCESS.cancel)
+  cancel(
+    @CurrentCaller() caller: Caller,
+    @Param('correlationId') correlationId: string,
+  ): Promise<PaymentView> {
+    return this.api.payments.cancel(caller, correlationId);
+  }
+}

@@ -1,0 +1,33 @@
+import { clientSettings, issuerSettings } from '@countersign/auth';
+import { domainSettings } from '@countersign/domain-catalogue';
+import { bic } from '@countersign/money';
+import { commaList, serviceSettings } from '@countersign/runtime';
+import { STEP_RETRIES } from '@countersign/saga';
+import { modelGrants } from '@countersign/saga-host';
+import { temporalSettings } from '@countersign/saga-worker';
+import { seamSettings } from '@countersign/seam';
+import { z } from 'zod';
+
+const HOUR_MS = 3_600_000;
+const milliseconds = (byDefault: number) => z.coerce.number().int().min(1).default(byDefault);
+
+export const settingsSchema = z.object({
+  ...serviceSettings,
+  ...issuerSettings,
+  ...clientSettings,
+  ...seamSettings,
+  ...temporalSettings,
+  ...domainSettings,
+  /** Together, a payment starts in the process that accepted it, which is the fast path. */
+  RUN: commaList.pipe(z.array(z.enum(['api', 'worker'])).min(1)).default(['api', 'worker']),
+  /** The one origin whose pages may call this API. */
+  CONSOLE_URL: z.url().optional(),
+  BANK_BIC: bic.optional(),
+  MODEL_GRANTS: modelGrants,
+  HIT_DEADLINE_MS: milliseconds(24 * HOUR_MS),
+  REFERRAL_DEADLINE_MS: milliseconds(72 * HOUR_MS),
+  STEP_ATTEMPT_MS: milliseconds(STEP_RETRIES.attemptMs),
+  STUCK_AFTER_MS: milliseconds(300_000),
+});
+
+export type Settings = z.output<typeof settingsSchema>;

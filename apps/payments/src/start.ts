@@ -1,0 +1,85 @@
+import { ServiceTokens, TokenVerifier } from '@countersign/auth';
+import { Database } from '@countersign/database';
+import { connectDomains } from '@countersign/domain-catalogue';
+import { createPaymentSide } from '@countersign/payments';
+import { RpcServer } from '@countersign/rpc';
+import type { OnStop } from '@countersign/runtime';
+import { STEP_RETRIES } from '@countersign/saga';
+import {
+  EventFeed,
+  EventLog,
+  TemporalWorkflows,
+  publishEvents,
+  sagaHostSchema,
+  sweeper,
+} from '@countersign/saga-host';
+import { connectTemporal } from '@countersign/saga-worker';
+import { Seam } from '@countersign/seam';
+import { activityInfo } from '@temporalio/activity';
+import { Client } from '@temporalio/client';
+import { serveGrpcApi } from './grpc/serve-grpc-api.js';
+import { createRestApi } from './rest/create-rest-api.js';
+import type { Settings } from './settings.js';
+import { startWorker } from './worker.js';
+
+/** Wires the service. What stops first is registered last: callers, then the worker, then what both use. */
+export async function startPaymentService(settings: Settings, onStop: OnStop): Promise<void> {
+  const tokens = new ServiceTokens(settings);
+  const verifier = new TokenVerifier(settings);
+  const [db, connected, connection] = await Promise.all([
+    Database.open({ url: settings.DATABASE_URL, ...sagaHostSchema }),
+    connectDomains(settings, tokens),
+    connectTemporal(settings),
+  ]);
+  onStop(() => Promise.all([db.close(), connected.close(), connection.close()]));
+
+  const namespace = settings.TEMPORAL_NAMESPACE;
+  const client = new Client({ connection, namespace });
+  const retries = { ...STEP_RETRIES, attemptMs: settings.STEP_ATTEMPT_MS };
+  const timings = { retries, stuckAfterMs: settings.STUCK_AFTER_MS };
+  const { domains } = connected;
+  const side = createPaymentSide({
+    db,
+    domains,
+    retries,
+    workflows: (definitionOf) => new TemporalWorkflows(client, definitionOf, timings),
+    modelGrants: settings.MODEL_GRANTS,
+    isRetry: () => !activityInfo().isLocal,
+    policy: {
+      ourBic: settings.BANK_BIC,
+      hitDeadlineMs: settings.HIT_DEADLINE_MS,
+      referralDeadlineMs: settings.REFERRAL_DEADLINE_MS,
+    },
+  });
+  const { host } = side;
+
+  const server = new RpcServer(verifier, settings);
+  const seam = new Seam({ db, side: 'saga', handler: host.seamHandler, settings, tokens });
+  const events = new EventLog(db).start();
+  onStop(() => Promise.all([seam.close(), events.stop()]));
+  const { kafka } = seam;
+  if (kafka) onStop(publishEvents(db, events, (records) => kafka.send('events', records)));
+
+  if (settings.RUN.includes('worker')) {
+    onStop(await startWorker(connection, namespace, side.activities));
+    const sweeping = sweeper(host.runs, host.workflows).start();
+    onStop(() => sweeping.stop());
+  }
+
+  const api = settings.RUN.includes('api')
+    ? { ...side, domains, seam, feed: new EventFeed(events, host.definitions) }
+    : undefined;
+  if (api) serveGrpcApi(server, api);
+  seam.start(server);
+  await server.listen(settings.HOST, settings.GRPC_PORT);
+
+  const readiness = {
+    database: () => db.ping(),
+    temporal: () =>
+      client.withDeadline(Date.now() + 2_000, () => client.workflowService.describeNamespace({ namespace })),
+    ...seam.readiness,
+  };
+  const app = await createRestApi(api, { verifier, readiness, consoleUrl: settings.CONSOLE_URL });
+  await app.listen(settings.HTTP_PORT, settings.HOST);
+  onStop(() => Promise.all([app.close(), server.close()]));
+}

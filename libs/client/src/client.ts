@@ -1,0 +1,152 @@
+import { Http, path, type TokenProvider } from './http.js';
+import type * as P from './payment-types.js';
+import type { Case, Deployment, Page, ProcessInstance, Task } from './process-types.js';
+import { watchEvents, type WatchOptions } from './watch-events.js';
+
+export interface ClientOptions {
+  /** The `urls` of `countersign status --json` will do. */
+  urls: Record<P.ServiceName, string>;
+  token: TokenProvider;
+}
+
+type Paging = { before?: string | undefined; limit?: number | undefined };
+
+/** Both services' REST APIs, with one token. It runs in Node.js and in a browser. A refusal is an `ApiError`. */
+export class CountersignClient {
+  private readonly services: Record<P.ServiceName, Http>;
+
+  constructor({ urls, token }: ClientOptions) {
+    this.services = { payments: new Http(urls.payments, token), tasks: new Http(urls.tasks, token) };
+  }
+
+  /** Answers as soon as the payment ends or goes to review, or as `processing` after 2 s. Safe to repeat. */
+  pay(payment: P.NewPayment): Promise<P.Payment> {
+    return this.services.payments.json('POST', '/v1/payments', { body: payment });
+  }
+
+  getPayment(correlationId: string): Promise<P.Payment> {
+    return this.services.payments.json('GET', path`/v1/payments/${correlationId}`);
+  }
+
+  cancelPayment(correlationId: string): Promise<P.Payment> {
+    return this.services.payments.json('POST', path`/v1/payments/${correlationId}/cancel`);
+  }
+
+  openAccount(account: P.NewAccount): Promise<P.Account> {
+    return this.services.payments.json('POST', '/v1/accounts', { body: account });
+  }
+
+  getAccount(id: string): Promise<P.Account> {
+    return this.services.payments.json('GET', path`/v1/accounts/${id}`);
+  }
+
+  updateAccount(id: string, change: { debitableBy: string[] }): Promise<P.Account> {
+    return this.services.payments.json('PATCH', path`/v1/accounts/${id}`, { body: change });
+  }
+
+  deposit(accountId: string, deposit: { correlationId: string; amount: P.Amount }): Promise<P.Deposit> {
+    return this.services.payments.json('POST', path`/v1/accounts/${accountId}/deposits`, { body: deposit });
+  }
+
+  replaceWatchlist(source: string, entries: P.WatchlistEntry[]): Promise<{ version: number }> {
+    return this.services.payments.json('PUT', path`/v1/watchlists/${source}`, { body: { entries } });
+  }
+
+  reconcile(): Promise<P.Reconciliation> {
+    return this.services.payments.json('GET', '/v1/reconciliation');
+  }
+
+  declareSaga({ name, ...declaration }: P.SagaDeclaration): Promise<P.SagaDeclaration> {
+    return this.services.payments.json('PUT', path`/v1/sagas/${name}`, { body: declaration });
+  }
+
+  startSaga(name: string, correlationId: string, input: object): Promise<P.SagaRun> {
+    return this.services.payments.json('POST', path`/v1/sagas/${name}`, { body: { correlationId, input } });
+  }
+
+  getSaga(name: string, correlationId: string): Promise<P.SagaRun> {
+    return this.services.payments.json('GET', path`/v1/sagas/${name}/${correlationId}`);
+  }
+
+  cancelSaga(name: string, correlationId: string): Promise<P.SagaRun> {
+    return this.services.payments.json('POST', path`/v1/sagas/${name}/${correlationId}/cancel`);
+  }
+
+  /** Each change of status that this token may see, in order and with none left out. */
+  watchEvents(options: WatchOptions = {}): AsyncGenerator<P.StatusEvent> {
+    return watchEvents(this.services.payments, options);
+  }
+
+  deploy(files: { name: string; content: string | Uint8Array<ArrayBuffer> }[]): Promise<Deployment> {
+    const body = new FormData();
+    for (const { name, content } of files) body.append(name, new Blob([content]), name);
+    return this.services.tasks.json('POST', '/process-api/repository/deployments', { body });
+  }
+
+  approveDeployment(id: string): Promise<Deployment> {
+    return this.services.tasks.json('POST', path`/process-api/repository/deployments/${id}`, {
+      body: { action: 'approve' },
+    });
+  }
+
+  startProcess(
+    key: string,
+    businessKey?: string,
+    variables: Record<string, unknown> = {},
+  ): Promise<ProcessInstance> {
+    const body = { processDefinitionKey: key, businessKey, variables: asList(variables) };
+    return this.services.tasks.json('POST', '/process-api/runtime/process-instances', { body });
+  }
+
+  /** Takes the filters of `GET runtime/tasks`, such as `processInstanceBusinessKey`. */
+  listTasks(query: Record<string, string | number | boolean> = {}): Promise<Page<Task>> {
+    return this.services.tasks.json('GET', '/process-api/runtime/tasks', { query });
+  }
+
+  claimTask(id: string): Promise<void> {
+    return this.services.tasks.json('POST', path`/process-api/runtime/tasks/${id}`, {
+      body: { action: 'claim' },
+    });
+  }
+
+  completeTask(id: string, variables: Record<string, unknown> = {}): Promise<void> {
+    const body = { action: 'complete', variables: asList(variables) };
+    return this.services.tasks.json('POST', path`/process-api/runtime/tasks/${id}`, { body });
+  }
+
+  /** A saga's reviews, oldest first. */
+  listCases(correlationId: string): Promise<Page<Case>> {
+    return this.services.tasks.json('GET', '/process-api/cases', {
+      query: { businessKey: correlationId, size: 1000 },
+    });
+  }
+
+  listAlerts(service: P.ServiceName, query: Paging = {}): Promise<{ items: P.SeamAlert[] }> {
+    return this.services[service].json('GET', '/v1/seam/alerts', { query });
+  }
+
+  listParked(
+    service: P.ServiceName,
+    query: Paging & { state?: P.ParkedMessage['state'] } = {},
+  ): Promise<{ items: P.ParkedMessage[] }> {
+    return this.services[service].json('GET', '/v1/seam/parked-messages', { query });
+  }
+
+  getParked(service: P.ServiceName, id: string): Promise<P.ParkedMessageDetail> {
+    return this.services[service].json('GET', path`/v1/seam/parked-messages/${id}`);
+  }
+
+  replayParked(service: P.ServiceName, id: string): Promise<P.ParkedMessageDetail> {
+    return this.services[service].json('POST', path`/v1/seam/parked-messages/${id}/replay`);
+  }
+
+  discardParked(service: P.ServiceName, id: string, reason: string): Promise<P.ParkedMessageDetail> {
+    return this.services[service].json('POST', path`/v1/seam/parked-messages/${id}/discard`, {
+      body: { reason },
+    });
+  }
+}
+
+function asList(variables: Record<string, unknown>): { name: string; value: unknown }[] {
+  return Object.entries(variables).map(([name, value]) => ({ name, value }));
+}

@@ -1,0 +1,127 @@
+/** Such as `{ value: '12.50', currency: 'EUR' }`. Never make a number of it. */
+export interface Amount {
+  value: string;
+  currency: string;
+}
+
+export interface NewAccount {
+  id: string;
+  name: string;
+  currency: string;
+  /** The token subjects that may pay from it; nobody by default. */
+  debitableBy?: string[];
+}
+
+export interface Account extends Required<NewAccount> {
+  booked: Amount;
+  reserved: Amount;
+  available: Amount;
+}
+
+export interface Deposit {
+  correlationId: string;
+  status: 'settled';
+  replayed?: true;
+  accountId: string;
+  amount: Amount;
+}
+
+export interface NewPayment {
+  correlationId: string;
+  debtorAccount: string;
+  creditorAccount: string;
+  creditorName: string;
+  creditorAgent?: string | undefined;
+  amount: Amount;
+  remittance?: string | undefined;
+  deadlineMs?: number | undefined;
+}
+
+export type PaymentStatus = 'processing' | 'in_review' | 'settled' | 'rejected' | 'cancelled' | 'blocked';
+
+/** Times are in ISO 8601. */
+interface Progress<Status> {
+  correlationId: string;
+  status: Status;
+  reason?: string;
+  /** It failed for an outage, so it may be sent again under a new CorrelationID. */
+  retryable?: true;
+  replayed?: true;
+  cancelRequested?: true;
+  createdAt: string;
+  endedAt?: string;
+  workflowId: string;
+}
+
+export interface Payment extends Omit<NewPayment, 'deadlineMs'>, Progress<PaymentStatus> {
+  reasonText?: string;
+  overdue?: true;
+}
+
+export interface SagaRun extends Progress<PaymentStatus | 'completed'> {
+  saga: string;
+  input: unknown;
+}
+
+export interface SagaDeclaration {
+  name: string;
+  plan: ({ step: string } | { approval: string; model: string; people: number; deadlineMs: number })[];
+  /** JSON Schema. */
+  inputSchema: object;
+  startableBy: string[];
+}
+
+export interface StatusEvent {
+  cursor: string;
+  correlationId: string;
+  saga: string;
+  status: SagaRun['status'];
+  reason?: string;
+  at: string;
+}
+
+export interface WatchlistEntry {
+  id: string;
+  name: string;
+  aliases?: string[];
+  programmes?: string[];
+}
+
+export interface Reconciliation {
+  whole: boolean;
+  breaks: { check: string; subject: string; detail: string }[];
+  checked: { ended: number; unfinished: number };
+}
+
+/** Each side of the seam has its own parked messages and alerts. */
+export type ServiceName = 'payments' | 'tasks';
+
+export interface ParkedMessage {
+  id: string;
+  state: 'parked' | 'replayed' | 'discarded';
+  cause: string;
+  parkedAt: string;
+  kind?: string;
+  correlationId?: string;
+  step?: string;
+}
+
+export interface ParkedMessageDetail extends ParkedMessage {
+  envelope?: unknown;
+  recordBase64: string;
+  audit: {
+    action: 'replayed' | 'replay-failed' | 'discarded';
+    actor: string;
+    note: string | null;
+    at: string;
+  }[];
+}
+
+export interface SeamAlert {
+  id: string;
+  kind: 'message-parked' | 'decision-refused' | 'conflicting-decision';
+  correlationId: string | null;
+  step: string | null;
+  detail: string;
+  raisedAt: string;
+}

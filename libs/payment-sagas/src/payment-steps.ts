@@ -1,0 +1,21 @@
+import type { Step } from '@countersign/saga';
+
+export type Destination = 'creditor' | 'blocked-funds';
+
+/** The activities behind the sagas that move money. Each step is followed by its undo. */
+export interface PaymentSteps {
+  reserveFunds: Step;
+  releaseFunds: Step;
+
+  assessRisk: Step<undefined, 'passed' | 'referred'>;
+  giveBackLimit: Step;
+
+  screenParties: Step<{ round: number }, 'clear' | 'hit'>;
+  closeScreening: Step<undefined, { roundsWithAHit: number[] }>;
+
+  postJournalEntry: Step<{ to: Destination }>;
+  reverseJournalEntry: Step;
+
+  bookFunds: Step<{ to: Destination }>;
+  barBooking: Step<undefined, 'barred' | { bookedTo: Destination }>;
+}

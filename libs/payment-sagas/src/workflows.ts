@@ -1,0 +1,37 @@
+import {
+  Saga,
+  declaredSaga,
+  runOnTemporal,
+  type AnyStep,
+  type Ending,
+  type SagaStart,
+  type Step,
+  type Story,
+} from '@countersign/saga';
+import { workflowInfo } from '@temporalio/workflow';
+import { depositStory } from './deposit-story.js';
+import { paymentStory } from './payment-story.js';
+
+// The entry point of the workflow bundle. A workflow's type is its saga's name.
+
+export const payment = (start: SagaStart): Promise<Ending> => run(start, paymentStory);
+
+export const deposit = (start: SagaStart): Promise<Ending> => run(start, depositStory);
+
+/** Temporal runs the default export for any other type: a saga that a team has declared. */
+export default function declared(start: SagaStart): Promise<Ending> {
+  const { workflowType } = workflowInfo();
+  const { plan } = start;
+  if (!plan) throw new Error(`Expected a plan for the saga ${workflowType}, but found none.`);
+  return run<Record<string, Step>>(start, (saga) => declaredSaga(saga, workflowType, plan));
+}
+
+function run<Steps extends Record<keyof Steps, AnyStep>>(
+  start: SagaStart,
+  storyOf: (saga: Saga<Steps>) => Story,
+): Promise<Ending> {
+  return runOnTemporal(start, (runtime) => {
+    const saga = new Saga<Steps>(start.correlationId, runtime);
+    return saga.tell(storyOf(saga));
+  });
+}

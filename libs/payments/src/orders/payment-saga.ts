@@ -1,0 +1,51 @@
+import { Roles, hasRole } from '@countersign/auth';
+import type { Domains } from '@countersign/domain-catalogue';
+import { parseOrRefuse } from '@countersign/runtime';
+import type { SagaDefinition } from '@countersign/saga-host';
+import { paymentReviews, type ReviewDeadlines } from '../reviews/payment-reviews.js';
+import { acceptPayment } from './accept-payment.js';
+import type { PaymentOrder } from './payment-order.js';
+import { paymentRequest, type PaymentRequest } from './payment-request.js';
+import type { FindAccount } from '../accounts/find-account.js';
+
+export const PAYMENT = 'payment';
+
+export interface PaymentPolicy extends ReviewDeadlines {
+  ourBic?: string | undefined;
+}
+
+export function paymentSaga(
+  domains: Domains,
+  findAccount: FindAccount,
+  policy: PaymentPolicy,
+): SagaDefinition<PaymentRequest, PaymentOrder> {
+  return {
+    name: PAYMENT,
+    mayStart: (caller) => hasRole(caller, Roles.payments),
+    mayRead: (caller) => hasRole(caller, Roles.compliance),
+    parse: (sent) => parseOrRefuse(paymentRequest, sent),
+    async accept(request, starter) {
+      const found = await Promise.all([
+        findAccount(request.debtorAccount),
+        findAccount(request.creditorAccount),
+      ]);
+      const accounts = found.filter((account) => account !== undefined);
+      return {
+        input: acceptPayment(request, starter, accounts, policy.ourBic),
+        deadlineMs: request.deadlineMs,
+      };
+    },
+    show: asSent,
+    review: paymentReviews(domains, policy),
+    describe: ({ amount }) => ({
+      summary: `A payment of ${amount.value} ${amount.currency}`,
+      currency: amount.currency,
+    }),
+  };
+}
+
+/** Leaves out what we looked up, which is not the caller's to know. */
+export function asSent(order: PaymentOrder): Omit<PaymentRequest, 'deadlineMs'> {
+  const { debtorAccount, creditorAccount, creditorName, creditorAgent, amount, remittance } = order;
+  return { debtorAccount, creditorAccount, creditorName, creditorAgent, amount, remittance };
+}

@@ -1,0 +1,54 @@
+import type { Database } from '@countersign/database';
+import type { Domains } from '@countersign/domain-catalogue';
+import type { PaymentSteps } from '@countersign/payment-sagas';
+import { retryTailMs, type HostActivities, type RetryPolicy } from '@countersign/saga';
+import { SagaHost, type HostOptions } from '@countersign/saga-host';
+import { Accounts } from './accounts/accounts.js';
+import { depositSaga } from './accounts/deposit-saga.js';
+import { accountFinder } from './accounts/find-account.js';
+import { paymentSaga, type PaymentPolicy } from './orders/payment-saga.js';
+import { Payments } from './payments.js';
+import { reconcile, type Reconciliation } from './reconciliation/reconcile.js';
+import { paymentSteps } from './steps/payment-steps.js';
+
+export interface PaymentSideOptions extends Pick<HostOptions, 'workflows' | 'modelGrants' | 'clock'> {
+  db: Database;
+  domains: Domains;
+  policy: PaymentPolicy;
+  retries: RetryPolicy;
+  /** Whether the calling activity is a later attempt. */
+  isRetry: () => boolean;
+}
+
+export interface PaymentSide {
+  host: SagaHost;
+  payments: Payments;
+  accounts: Accounts;
+  /** All that the workflows call. */
+  activities: PaymentSteps & HostActivities;
+  reconcile: () => Promise<Reconciliation>;
+}
+
+/** Everything that the payment service decides, with nothing yet that listens, polls or relays. */
+export function createPaymentSide({
+  domains,
+  policy,
+  retries,
+  isRetry,
+  ...hosting
+}: PaymentSideOptions): PaymentSide {
+  const { db, clock = () => new Date() } = hosting;
+  const findAccount = accountFinder(domains);
+  const host = new SagaHost({
+    ...hosting,
+    builtIn: [paymentSaga(domains, findAccount, policy), depositSaga(findAccount)],
+  });
+  const tailMs = retryTailMs(retries);
+  return {
+    host,
+    payments: new Payments(host.sagas, tailMs),
+    accounts: new Accounts(domains, findAccount, host.sagas),
+    activities: { ...paymentSteps(domains, host.runs, tailMs, { isRetry, clock }), ...host.activities },
+    reconcile: () => reconcile(db, host, domains),
+  };
+}

@@ -1,0 +1,13 @@
+/** The ISO 20022 reasons that a payment can end with, in our own words. A bank's own core may give others. */
+export const REASONS: Readonly<Record<string, string>> = {
+  AB03: 'It was not booked by its deadline.',
+  AC02: "The debtor's account does not exist.",
+  AC03: "The creditor's account does not exist.",
+  AG01: 'You may not pay from that account.',
+  AM03: 'An account is held in another currency.',
+  AM04: 'The account has insufficient funds.',
+  AM14: "It would exceed the account's limit for the day.",
+  CUST: 'It was cancelled.',
+  FF10: 'A system of the bank could not be reached. Send it again under a new correlationId.',
+  MS03: 'The bank gives no reason.',
+};

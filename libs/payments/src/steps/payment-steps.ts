@@ -1,0 +1,109 @@
+import type { domain } from '@countersign/contracts';
+import type { Domains } from '@countersign/domain-catalogue';
+import { parseInternalAccount } from '@countersign/money';
+import type { PaymentSteps } from '@countersign/payment-sagas';
+import type { StepAnswer } from '@countersign/saga';
+import type { Runs } from '@countersign/saga-host';
+import { goingForward, type Circumstances, type Payment } from './going-forward.js';
+import { creditedAccount, journalLines } from './journal-lines.js';
+
+const SCREENED = ['creditorName', 'debtorHolder', 'creditorHolder', 'creditorAgent', 'remittance'] as const;
+
+/** The payment's steps, each one call of one domain. They get CorrelationIDs, and find the rest on the rows. */
+export function paymentSteps(
+  domains: Domains,
+  runs: Runs,
+  retryTailMs: number,
+  circumstances: Circumstances,
+): PaymentSteps {
+  const { positionKeeping, risk, screening, generalLedger } = domains;
+  const forward = goingForward(runs, circumstances);
+
+  return {
+    reserveFunds: (input) =>
+      forward(input, async (payments) => {
+        const reservations = payments.map(
+          ({ correlationId, input: { debtorAccount, creditAccount, amount, payer } }) => {
+            return { correlationId, debtorAccount, creditAccount, amount, initiator: payer, retryTailMs };
+          },
+        );
+        return answers((await positionKeeping.initiateReservation({ reservations })).outcomes);
+      }),
+    releaseFunds: async (input) => answers((await positionKeeping.controlReservation(input)).outcomes),
+
+    assessRisk: (input) =>
+      forward(input, async (going) => {
+        const payments = going.map(({ correlationId, input: { debtorAccount, amount } }) => ({
+          correlationId,
+          debtorAccount,
+          amount,
+        }));
+        const { verdicts } = await risk.evaluateFraudEvaluationAssessment({ payments });
+        return answers(verdicts, ({ referred }) => (referred ? 'referred' : 'passed'));
+      }),
+    giveBackLimit: async (input) => answers((await risk.controlFraudEvaluationAssessment(input)).outcomes),
+
+    screenParties: (input) =>
+      forward(input, async (going) => {
+        const payments = going.map(({ correlationId, input: order }) => ({
+          correlationId,
+          round: input.args.round,
+          texts: SCREENED.flatMap((field) =>
+            order[field] === undefined ? [] : { field, text: order[field] },
+          ),
+        }));
+        const { verdicts } = await screening.evaluateRegulatoryComplianceAssessment({ payments });
+        return answers(verdicts, ({ hit }) => (hit ? 'hit' : 'clear'));
+      }),
+    async closeScreening(input) {
+      const { closures } = await screening.controlRegulatoryComplianceAssessment(input);
+      return answers(closures, ({ roundsWithAHit }) => ({ roundsWithAHit }));
+    },
+
+    postJournalEntry(input) {
+      const { to } = input.args;
+      const post = async (payments: Payment[]) => {
+        const entries = payments.map(({ correlationId, input: order }) => ({
+          correlationId,
+          lines: journalLines(order, to),
+        }));
+        return answers((await generalLedger.captureFinancialBookingLog({ entries })).outcomes);
+      };
+      return forward(input, post, { blocking: to === 'blocked-funds' });
+    },
+    reverseJournalEntry: async (input) =>
+      answers((await generalLedger.controlFinancialBookingLog(input)).outcomes),
+
+    bookFunds(input) {
+      const { to } = input.args;
+      const blocking = to === 'blocked-funds';
+      const book = async (payments: Payment[]) => {
+        const bookings = payments.map(({ correlationId, input: order, deadlineAt }) => ({
+          correlationId,
+          creditAccount: creditedAccount(order, to),
+          notAfter: blocking ? undefined : (deadlineAt ?? undefined),
+        }));
+        return answers((await positionKeeping.captureBooking({ bookings })).outcomes);
+      };
+      return forward(input, book, { lastChance: true, blocking });
+    },
+    async barBooking(input) {
+      return answers((await positionKeeping.controlBooking(input)).outcomes, ({ bookedTo }) => {
+        if (bookedTo === '') return 'barred';
+        return {
+          bookedTo:
+            parseInternalAccount(bookedTo)?.purpose === 'blocked-funds' ? 'blocked-funds' : 'creditor',
+        };
+      });
+    },
+  };
+}
+
+function answers<Outcome extends domain.Outcome, const Value = undefined>(
+  outcomes: Outcome[],
+  valueOf?: (outcome: Outcome) => Value,
+): StepAnswer<Value>[] {
+  return outcomes.map((outcome) =>
+    outcome.refusal ? { refused: outcome.refusal.reasonCode } : { value: valueOf?.(outcome) },
+  );
+}

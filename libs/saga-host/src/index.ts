@@ -1,0 +1,18 @@
+export { parseJson, type Origin } from './accepting.js';
+export type { Conversation } from './conversations/conversation.js';
+export { Conversations } from './conversations/conversations.js';
+export { whyNotCounted } from './conversations/counting.js';
+export { Definitions, sagaName, type Declaration } from './declared/definitions.js';
+export { EventLog, type StatusEvent } from './events/event-log.js';
+export { publishEvents } from './events/publish-events.js';
+export { sagaHostSchema } from './migration.js';
+export { modelGrants, type ModelGrants } from './model-grants.js';
+export type { NewRun, Run } from './runs/run.js';
+export { Runs } from './runs/runs.js';
+export type { Review, SagaDefinition, Starter } from './saga-definition.js';
+export { SagaHost, type HostOptions } from './saga-host.js';
+export { Sagas, type Started } from './sagas.js';
+export { sweeper } from './sweeper.js';
+export { TemporalWorkflows, type WorkflowTimings } from './temporal/temporal-workflows.js';
+export type { Workflows } from './workflows.js';
+export { EventFeed } from './events/event-feed.js';

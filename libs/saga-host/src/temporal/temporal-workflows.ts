@@ -1,0 +1,91 @@
+import { SEARCH_ATTRIBUTES, TASK_QUEUE, WAKE_SIGNAL, workflowIdOf, type SagaStart } from '@countersign/saga';
+import { WorkflowExecutionAlreadyStartedError, WorkflowNotFoundError, type Client } from '@temporalio/client';
+import { defineSearchAttributeKey } from '@temporalio/common';
+import type { NewRun } from '../runs/run.js';
+import type { SagaDefinition } from '../saga-definition.js';
+import type { RunKey, Workflows } from '../workflows.js';
+
+export type WorkflowTimings = Pick<SagaStart, 'retries' | 'stuckAfterMs'>;
+
+const DEADLINE_MS = 10_000;
+const IDS_PER_QUERY = 100;
+const keyword = (name: string, value: string) => ({ key: defineSearchAttributeKey(name, 'KEYWORD'), value });
+
+export class TemporalWorkflows implements Workflows {
+  constructor(
+    private readonly client: Client,
+    private readonly definitionOf: (run: NewRun) => SagaDefinition,
+    private readonly timings: WorkflowTimings,
+  ) {}
+
+  /** Eagerly: if this process's worker shares the client's connection, the first task comes back with the reply. */
+  async start(run: NewRun): Promise<void> {
+    const { correlationId, saga, plan } = run;
+    const { summary, currency } = this.definitionOf(run).describe(run.input);
+    const start: SagaStart = { correlationId, ...this.timings, plan: plan ?? undefined };
+    try {
+      // No workflow timeout: one runs no code, so it would strand whatever was reserved.
+      await this.client.workflow.start(saga, {
+        workflowId: workflowIdOf(saga, correlationId),
+        taskQueue: TASK_QUEUE,
+        args: [start],
+        requestEagerStart: true,
+        staticSummary: summary,
+        typedSearchAttributes: [
+          keyword(SEARCH_ATTRIBUTES.correlationId, correlationId),
+          keyword(SEARCH_ATTRIBUTES.status, 'processing'),
+          ...(currency === undefined ? [] : [keyword(SEARCH_ATTRIBUTES.currency, currency)]),
+        ],
+      });
+    } catch (error) {
+      if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+    }
+  }
+
+  wake(run: RunKey): Promise<boolean> {
+    return this.unlessGone(async () => {
+      await this.client.workflow.getHandle(idOf(run)).signal(WAKE_SIGNAL);
+      return true;
+    });
+  }
+
+  /** One query clears most of them. Its index lags, so each of the others is asked about by name. */
+  async missing<Key extends RunKey>(runs: Key[]): Promise<Key[]> {
+    const missing: Key[] = [];
+    for (let from = 0; from < runs.length; from += IDS_PER_QUERY) {
+      const some = runs.slice(from, from + IDS_PER_QUERY);
+      const running = await this.listRunning(some.map(idOf));
+      for (const run of some) if (!running.has(idOf(run)) && !(await this.isRunning(run))) missing.push(run);
+    }
+    return missing;
+  }
+
+  private listRunning(ids: string[]): Promise<Set<string>> {
+    const query = `ExecutionStatus = "Running" AND WorkflowId IN (${ids.map((id) => JSON.stringify(id)).join(', ')})`;
+    return this.client.withDeadline(Date.now() + DEADLINE_MS, async () => {
+      const running = new Set<string>();
+      for await (const { workflowId } of this.client.workflow.list({ query })) running.add(workflowId);
+      return running;
+    });
+  }
+
+  private isRunning(run: RunKey): Promise<boolean> {
+    return this.unlessGone(async () => {
+      const { status } = await this.client.workflow.getHandle(idOf(run)).describe();
+      return status.name === 'RUNNING';
+    });
+  }
+
+  private async unlessGone(call: () => Promise<boolean>): Promise<boolean> {
+    try {
+      return await this.client.withDeadline(Date.now() + DEADLINE_MS, call);
+    } catch (error) {
+      if (error instanceof WorkflowNotFoundError) return false;
+      throw error;
+    }
+  }
+}
+
+function idOf({ saga, correlationId }: RunKey): string {
+  return workflowIdOf(saga, correlationId);
+}

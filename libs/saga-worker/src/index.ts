@@ -1,0 +1,9 @@
+export {
+  connectTemporal,
+  installTemporalRuntime,
+  temporalSettings,
+  type TemporalSettings,
+} from './connect-temporal.js';
+export { refuse, type Approval, type SagaSpec, type StepContext, type StepSpec } from './saga-spec.js';
+export { serveSaga, type SagaWorker, type SagaWorkerOptions } from './serve-saga.js';
+export { withDiscreetFailures } from './discreet-failures.js';

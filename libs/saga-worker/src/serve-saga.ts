@@ -1,0 +1,74 @@
+import type { CountersignClient } from '@countersign/client';
+import { taskQueueOf, type Plan, type Step, type StepAnswer } from '@countersign/saga';
+import { NativeConnection, Worker, type NativeConnectionOptions } from '@temporalio/worker';
+import { z } from 'zod';
+import { withDiscreetFailures } from './discreet-failures.js';
+import { Refused, type SagaSpec, type StepSpec } from './saga-spec.js';
+
+export interface SagaWorkerOptions {
+  /** Signed in with the role `saga-workers`. */
+  client: CountersignClient;
+  temporal: NativeConnectionOptions & { namespace?: string };
+}
+
+export interface SagaWorker {
+  /** Settles when the worker has stopped: on SIGINT, SIGTERM or `stop`, or with the error that ended it. */
+  stopped: Promise<void>;
+  stop(): Promise<void>;
+}
+
+const THREE_DAYS_MS = 3 * 86_400_000;
+
+/** Declares a saga to Countersign, which runs its workflow, and serves its steps from this process. */
+export async function serveSaga<Input>(
+  spec: SagaSpec<Input>,
+  { client, temporal }: SagaWorkerOptions,
+): Promise<SagaWorker> {
+  const { name, startableBy, steps } = spec;
+  const plan: Plan = steps.map((item) =>
+    'step' in item ? { step: item.step } : { people: 1, deadlineMs: THREE_DAYS_MS, ...item },
+  );
+  await client.declareSaga({
+    name,
+    plan,
+    startableBy,
+    inputSchema: z.toJSONSchema(spec.input, { io: 'input' }),
+  });
+
+  const activity =
+    (step: StepSpec<Input>, way: 'run' | 'undo'): Step =>
+    ({ correlationIds, heedCancel }) =>
+      Promise.all(
+        correlationIds.map(async (correlationId): Promise<StepAnswer> => {
+          const run = await client.getSaga(name, correlationId);
+          if (heedCancel && run.cancelRequested) return { cancelled: true };
+          // A refinement has no JSON Schema, so it is first checked here.
+          const parsed = spec.input.safeParse(run.input);
+          if (!parsed.success && way === 'run') return { refused: 'FF01' };
+          const answer = await step[way]({ correlationId, input: parsed.data ?? (run.input as Input) });
+          return answer instanceof Refused ? { refused: answer.reason } : {};
+        }),
+      );
+  const activities = steps
+    .filter((item) => 'step' in item)
+    .flatMap((step) => [
+      [step.step, activity(step, 'run')] as const,
+      [`${step.step}.undo`, activity(step, 'undo')] as const,
+    ]);
+
+  const connection = await NativeConnection.connect(temporal);
+  const worker = await Worker.create({
+    connection,
+    namespace: temporal.namespace,
+    taskQueue: taskQueueOf(name),
+    activities: withDiscreetFailures(Object.fromEntries(activities)),
+  });
+  const stopped = worker.run().finally(() => connection.close());
+  return {
+    stopped,
+    stop() {
+      if (worker.getState() === 'RUNNING') worker.shutdown();
+      return stopped;
+    },
+  };
+}
