@@ -1,4 +1,4 @@
-import { DEFAULT_PORT_BASE } from '@countersign/local-stack';
+import { DEFAULT_PORT_BASE, DEMO_ACCOUNTS } from '@countersign/local-stack';
 import { Command, InvalidArgumentError, Option } from 'commander';
 
 /** The commands and their options. A command's code is loaded only when it runs, so that each starts quickly. */
@@ -36,6 +36,46 @@ export function createProgram(): Command {
     .description('print a bearer token for a demo user')
     .argument('<user>', 'such as client, officer-1 or operator')
     .action(run(() => import('./commands/token.js')));
+
+  program
+    .command('demo')
+    .description(
+      'walk through a settled, an unwound and a reviewed payment, on a temporary stack if none is up',
+    )
+    .action(run(() => import('./commands/demo.js')));
+
+  program
+    .command('pay')
+    .description('send one payment; exit 1 if it is rejected, cancelled or blocked')
+    .requiredOption('--from <account>', `the debtor's account, such as ${DEMO_ACCOUNTS.bakery.id}`)
+    .requiredOption('--to <account>', "the creditor's account: one of ours, or an IBAN")
+    .requiredOption('--name <text>', "the creditor's name")
+    .requiredOption('--amount <decimal>', 'such as 12.50')
+    .option('--currency <code>', "by default, that of the debtor's account")
+    .option('--agent <bic>', "the creditor's bank")
+    .option('--remittance <text>', 'what the payment is for')
+    .option('--id <id>', 'its CorrelationID, which makes a repeat safe; by default a new one')
+    .option('--as <user>', 'who sends it', 'client')
+    .action(run(() => import('./commands/pay.js')));
+
+  program
+    .command('reconcile')
+    .description('check that the books are whole; otherwise name each break and exit 1')
+    .action(run(() => import('./commands/reconcile.js')));
+
+  program
+    .command('deploy')
+    .description('deploy models and their forms, together')
+    .argument('<file...>')
+    .option('--as <user>', 'who deploys them', 'modeller')
+    .action(run(() => import('./commands/deploy.js')));
+
+  program
+    .command('approve')
+    .description("let another person's deployment go live")
+    .argument('<deployment>', 'the id that deploy printed')
+    .requiredOption('--as <user>', 'who approves it, such as modeller-2')
+    .action(run(() => import('./commands/approve.js')));
 
   return program;
 }

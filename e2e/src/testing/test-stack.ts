@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { CountersignClient } from '@countersign/client';
 import {
   findStack,
   freePortBase,
@@ -56,6 +57,10 @@ export class TestStack {
 
   token(user: string): Promise<string> {
     return this.access.token(user);
+  }
+
+  client(user: string): CountersignClient {
+    return this.access.client(user);
   }
 
   /** Runs a command against this stack. */

@@ -1,4 +1,6 @@
 export { DEMO_ACCOUNTS, OUTSIDE_CREDITOR, WATCHLISTED_CREDITOR } from './demo/accounts.js';
+export { HELD_PAYMENT, loadDemoData } from './demo/load-demo-data.js';
+export { waitFor } from './demo/wait-for.js';
 export { KAFKA_USER } from './parts/kafka.js';
 export type { PartName, SeamTransport } from './parts/part.js';
 export { freePortBase } from './processes/ports.js';

@@ -1,6 +1,12 @@
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
-import { DEMO_ACCOUNTS, startStack, type SeamTransport, type Stack } from '@countersign/local-stack';
+import {
+  DEMO_ACCOUNTS,
+  loadDemoData,
+  startStack,
+  type SeamTransport,
+  type Stack,
+} from '@countersign/local-stack';
 import { printProgress, printResult, type CommonOptions } from '../command.js';
 import { addressTable, statusOf, type StackStatus } from '../stack-status.js';
 import { stopRequest } from '../stop-request.js';
@@ -13,7 +19,14 @@ export default async function up(
   const stopping = once(signal, 'abort').then(() => printProgress('Stopping'));
   let stack: Stack | undefined;
   try {
-    stack = await startStack({ folder, portBase, seam, signal, onProgress: printProgress });
+    stack = await startStack({
+      folder,
+      portBase,
+      seam,
+      load: loadDemoData,
+      signal,
+      onProgress: printProgress,
+    });
     const status = await statusOf(stack);
     printResult(options, status, welcome(stack.folder, status));
     await stopping;

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { CountersignClient } from '@countersign/client';
 import type { SeamTransport } from '../parts/part.js';
 import { signToken } from '../sign-in/tokens.js';
 import { portsFrom, urlsOf, type Urls } from './addresses.js';
@@ -15,6 +16,8 @@ export interface StackAccess {
   secrets: Secrets;
   /** A bearer token for a demo user, or for `payments-service` or `tasks-service`. */
   token: (user: string) => Promise<string>;
+  /** Calls both services as that user, with one token. */
+  client: (user: string) => CountersignClient;
   health: () => Promise<StackHealth>;
 }
 
@@ -38,5 +41,9 @@ export function accessTo(
   const secrets = new Secrets(folder);
   const urls = urlsOf(portsFrom(portBase), secrets.postgresPassword);
   const token = (user: string) => signToken(urls.signIn, secrets.tokenKey, user);
-  return { folder, pid, seam, urls, secrets, token, health };
+  const client = (user: string) => {
+    let bearer: Promise<string> | undefined;
+    return new CountersignClient({ urls, token: () => (bearer ??= token(user)) });
+  };
+  return { folder, pid, seam, urls, secrets, token, client, health };
 }

@@ -1,0 +1,15 @@
+import type { Reconciliation } from '@countersign/client';
+import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+
+export default async function reconcile(options: CommonOptions): Promise<void> {
+  const result = await (await requireStack(options)).client('auditor').reconcile();
+  printResult(options, result, describeReconciliation(result));
+  if (!result.whole) process.exitCode = 1;
+}
+
+export function describeReconciliation({ whole, breaks, checked }: Reconciliation): string {
+  const scope = `Payments checked: ${checked.ended} ended, ${checked.unfinished} unfinished.`;
+  if (whole) return `The books are whole. ${scope}`;
+  const rows = breaks.map(({ check, subject, detail }) => [check, subject, detail]);
+  return `The books are not whole. ${scope}\n\n${table(rows)}`;
+}
