@@ -11,6 +11,6 @@ export interface Account {
 export async function unprivilegedAccount(): Promise<Account | undefined> {
   if (!isRoot) return undefined;
   // On macOS `nobody` is -2, printed as 4294967294, and Node takes only signed ids.
-  const id = async (flag: string) => Number(await execute('id', [flag, 'nobody'])) | 0;
+  const id = async (flag: string) => Number(await execute('/usr/bin/id', [flag, 'nobody'])) | 0;
   return { uid: await id('-u'), gid: await id('-g') };
 }

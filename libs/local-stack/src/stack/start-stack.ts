@@ -79,7 +79,9 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
 
 async function createDataFolder(chosen: string | undefined): Promise<string> {
   const folder = resolve(chosen ?? (await mkdtemp(join(tmpdir(), 'countersign-'))));
-  const created = await mkdir(folder, { recursive: true, mode: 0o700 });
+  const created = await mkdir(folder, { recursive: true, mode: 0o700 }).catch((cause: unknown) => {
+    throw new Error(`Cannot use ${folder} as the data folder: ${(cause as Error).message}`, { cause });
+  });
   // It holds keys, and is usually inside somebody's repository.
   if (created) await writeFile(join(folder, '.gitignore'), '*\n');
   // Only on Linux can PostgreSQL's account reach its folder without passing through this one.
