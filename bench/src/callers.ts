@@ -1,0 +1,49 @@
+import { once } from 'node:events';
+import { Agent, request, type IncomingMessage } from 'node:http';
+import { json } from 'node:stream/consumers';
+import type { NewPayment } from '@countersign/client';
+import { payments } from '@countersign/contracts';
+import type { Stack } from '@countersign/local-stack';
+import { connect } from '@countersign/rpc';
+
+export interface Caller {
+  /** Rejects unless the call itself says `settled`. */
+  settle(payment: NewPayment): Promise<void>;
+  close(): void;
+}
+
+export async function grpcCaller(stack: Stack): Promise<Caller> {
+  const token = await stack.token('client');
+  const tokens = { token: () => Promise.resolve(token) };
+  const client = connect(payments.PaymentServiceDefinition, {
+    address: stack.urls.paymentsGrpc,
+    tokens,
+    deadlineMs: 30_000,
+  });
+  return {
+    settle: async (payment) => requireSettled((await client.initiatePayment(payment)).payment),
+    close: () => client.close(),
+  };
+}
+
+/** On `node:http`, since the load shares its cores with what it measures, and `fetch` takes several times more. */
+export async function restCaller(stack: Stack): Promise<Caller> {
+  const agent = new Agent({ keepAlive: true });
+  const headers = {
+    authorization: `Bearer ${await stack.token('client')}`,
+    'content-type': 'application/json',
+  };
+  return {
+    async settle(payment) {
+      const call = request(`${stack.urls.payments}/v1/payments`, { method: 'POST', agent, headers });
+      const [response] = (await once(call.end(JSON.stringify(payment)), 'response')) as [IncomingMessage];
+      requireSettled((await json(response)) as { status?: unknown });
+    },
+    close: () => agent.destroy(),
+  };
+}
+
+export function requireSettled(answer: { status?: unknown } | undefined): void {
+  if (answer?.status !== 'settled')
+    throw new Error(`Expected a settled payment, but got ${JSON.stringify(answer)}.`);
+}

@@ -1,0 +1,40 @@
+/** One line of the result. `target` and `met` are null for a figure that has no target. */
+export interface Figure {
+  metric: string;
+  ours: number;
+  peer: number;
+  ratio: number;
+  target: number | null;
+  met: boolean | null;
+}
+
+type Goal = { atLeast: number } | { atMost: number } | undefined;
+
+export function figure(metric: string, ours: number, peer: number, ratio: number, goal?: Goal): Figure {
+  const target = goal && ('atLeast' in goal ? goal.atLeast : goal.atMost);
+  const met = goal && ('atLeast' in goal ? ratio >= goal.atLeast : ratio <= goal.atMost);
+  return {
+    metric,
+    ours: rounded(ours),
+    peer: rounded(peer),
+    ratio: rounded(ratio),
+    target: target ?? null,
+    met: met ?? null,
+  };
+}
+
+export function printTable(figures: Figure[]): void {
+  console.table(Object.fromEntries(figures.map(({ metric, ...rest }) => [metric, rest])));
+}
+
+export function percentile(samples: number[], share: number): number {
+  const value = samples.toSorted((a, b) => a - b)[Math.floor((samples.length - 1) * share)];
+  if (value === undefined) throw new Error('Expected samples, but there are none.');
+  return value;
+}
+
+export const median = (samples: number[]): number => percentile(samples, 0.5);
+
+function rounded(value: number): number {
+  return Math.round(value * 100) / 100;
+}

@@ -1,0 +1,24 @@
+import { writeFile } from 'node:fs/promises';
+import { cpus, totalmem } from 'node:os';
+import { parseArgs } from 'node:util';
+import { printTable, type Figure } from './figure.js';
+
+const COMPARISONS: Record<string, () => Promise<{ default: () => Promise<Figure[]> }>> = {
+  saga: () => import('./saga/compare.js'),
+};
+
+const { values, positionals } = parseArgs({ options: { out: { type: 'string' } }, allowPositionals: true });
+const names = positionals.length > 0 ? positionals : Object.keys(COMPARISONS);
+const chosen = names.map((name) => {
+  const load = COMPARISONS[name];
+  if (load) return load;
+  console.error(`There is no comparison "${name}". Choose from: ${Object.keys(COMPARISONS).join(', ')}.`);
+  return process.exit(2);
+});
+
+const machine = `${cpus().length} x ${cpus()[0]?.model ?? 'CPU'}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+console.log(`${machine}, Node.js ${process.version}`);
+const figures: Figure[] = [];
+for (const load of chosen) figures.push(...(await (await load()).default()));
+printTable(figures);
+if (values.out) await writeFile(values.out, `${JSON.stringify(figures, null, 2)}\n`);

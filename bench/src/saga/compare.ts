@@ -1,0 +1,101 @@
+import { setTimeout } from 'node:timers/promises';
+import { startStack } from '@countersign/local-stack';
+import type { Client } from '@temporalio/client';
+import { checkBooks, openBank, randomPayment } from '../bank.js';
+import { grpcCaller, restCaller } from '../callers.js';
+import { figure, median, percentile, type Figure } from '../figure.js';
+import { closedLoop, type Round } from '../load.js';
+import { startTutorial } from './tutorial.js';
+
+const ROUNDS = 3;
+const WARM_UP = { clients: 8, seconds: 8 };
+const ONE = { clients: 1, seconds: 5 };
+const MANY = { clients: 32, seconds: 8 };
+
+type Contender = 'gRPC' | 'REST' | 'tutorial' | 'empty';
+type Rounds = Record<Contender, Round[]>;
+
+/** Single payments through the public API, beside the tutorial-style saga and an empty workflow. */
+export default async function compareSagas(): Promise<Figure[]> {
+  const stack = await startStack({ parts: ['postgres', 'temporal', 'signIn', 'payments'] });
+  try {
+    await openBank(stack);
+    const [grpc, rest, tutorial] = await Promise.all([
+      grpcCaller(stack),
+      restCaller(stack),
+      startTutorial(stack),
+    ]);
+    const contenders: Record<Contender, () => Promise<void>> = {
+      gRPC: () => grpc.settle(randomPayment()),
+      tutorial: () => tutorial.settle(randomPayment()),
+      REST: () => rest.settle(randomPayment()),
+      empty: () => tutorial.runEmpty(),
+    };
+
+    async function alternate(load: typeof ONE, rounds: number): Promise<Rounds> {
+      const results: Rounds = { gRPC: [], REST: [], tutorial: [], empty: [] };
+      for (let round = 0; round < rounds; round++) {
+        for (const [name, send] of Object.entries(contenders)) {
+          const result = await closedLoop(load, send, () => untilIdle(tutorial.client));
+          console.log(
+            `${name}, ${load.clients} at once: ${result.perSecond.toFixed(0)}/s, median ${median(result.latenciesMs).toFixed(1)} ms`,
+          );
+          results[name as Contender].push(result);
+        }
+      }
+      return results;
+    }
+
+    try {
+      await alternate(WARM_UP, 1);
+      const figures = figuresOf(await alternate(ONE, ROUNDS), await alternate(MANY, ROUNDS));
+      await checkBooks(stack);
+      return figures;
+    } finally {
+      grpc.close();
+      rest.close();
+      await tutorial.stop();
+    }
+  } finally {
+    await stack.stop();
+  }
+}
+
+function figuresOf(one: Rounds, many: Rounds): Figure[] {
+  const latency = (name: Contender, share: number) =>
+    percentile(
+      one[name].flatMap(({ latenciesMs }) => latenciesMs),
+      share,
+    );
+  const rate = (name: Contender) => median(many[name].map(({ perSecond }) => perSecond));
+  return (['gRPC', 'REST'] as const).flatMap((api) => {
+    const [ours, peer] = [latency(api, 0.5), latency('tutorial', 0.5)];
+    const [ourTail, peerTail] = [latency(api, 0.99), latency('tutorial', 0.99)];
+    return [
+      figure(`saga, ${api}, 1 client: median ms`, ours, peer, peer / ours, { atLeast: 4 }),
+      figure(`saga, ${api}, 1 client: p99 ms`, ourTail, peerTail, peerTail / ourTail),
+      figure(
+        `saga, ${api}, 32 clients: per second`,
+        rate(api),
+        rate('tutorial'),
+        rate(api) / rate('tutorial'),
+        { atLeast: 3 },
+      ),
+      figure(
+        `saga, ${api}, 32 clients: share of an empty workflow's rate`,
+        rate(api),
+        rate('empty'),
+        rate(api) / rate('empty'),
+      ),
+    ];
+  });
+}
+
+/** Until Temporal's own index shows every workflow closed, which it learns last of all. */
+async function untilIdle(client: Client): Promise<void> {
+  for (let quiet = 0; quiet < 2;) {
+    const { count } = await client.workflow.count('ExecutionStatus = "Running"');
+    quiet = count === 0 ? quiet + 1 : 0;
+    await setTimeout(25);
+  }
+}

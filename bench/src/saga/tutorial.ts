@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { connectDomains, type Domains } from '@countersign/domain-catalogue';
+import type { Stack } from '@countersign/local-stack';
+import { internalAccount } from '@countersign/money';
+import { packageRoot } from '@countersign/runtime';
+import { createTestDatabase } from '@countersign/testing';
+import { Client } from '@temporalio/client';
+import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { ACCOUNTS, OPENING_BALANCE, WATCHLIST } from '../bank.js';
+import { requireSettled, type Caller } from '../callers.js';
+import { tutorialActivities } from './tutorial-activities.js';
+
+const TASK_QUEUE = 'tutorial';
+
+export interface Tutorial extends Pick<Caller, 'settle'> {
+  client: Client;
+  runEmpty(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+/**
+ * The peer: the same domain code, on the same Temporal and PostgreSQL servers. It is called straight through
+ * Temporal's client, so unlike Countersign it pays for no API, no token check and no row of its own.
+ */
+export async function startTutorial(stack: Stack): Promise<Tutorial> {
+  Runtime.install({ logger: new DefaultLogger('ERROR'), shutdownSignals: [] });
+  const database = await createTestDatabase(stack.urls.postgres);
+  const connected = await connectDomains(
+    { DATABASE_URL: database.url },
+    { token: () => stack.token('payments-service') },
+  );
+  await openBooks(connected.domains);
+
+  const connection = await NativeConnection.connect({ address: stack.urls.temporal });
+  const client = new Client({ connection });
+  const worker = await Worker.create({
+    connection,
+    taskQueue: TASK_QUEUE,
+    workflowsPath: join(packageRoot(), 'bench/src/saga/tutorial-workflows.ts'),
+    activities: tutorialActivities(connected.domains),
+  });
+  const running = worker.run();
+
+  return {
+    client,
+    async settle(payment) {
+      const options = { taskQueue: TASK_QUEUE, workflowId: payment.correlationId, args: [payment] };
+      requireSettled((await client.workflow.execute('tutorialPayment', options)) as { status: string });
+    },
+    async runEmpty() {
+      await client.workflow.execute('empty', {
+        taskQueue: TASK_QUEUE,
+        workflowId: randomUUID(),
+        requestEagerStart: true,
+      });
+    },
+    async stop() {
+      worker.shutdown();
+      await running;
+      await Promise.all([connection.close(), connected.close()]);
+    },
+  };
+}
+
+async function openBooks({ positionKeeping, screening }: Domains): Promise<void> {
+  await screening.updateWatchlist({ source: 'bench', actor: 'bench', entries: WATCHLIST });
+  await positionKeeping.initiateFinancialPositionLog({ accounts: ACCOUNTS });
+  const deposits = ACCOUNTS.map(({ id }) => ({
+    correlationId: `opening-${id}`,
+    debtorAccount: internalAccount('deposits', 'EUR'),
+    creditAccount: id,
+    amount: OPENING_BALANCE,
+    initiator: '',
+    retryTailMs: 0,
+    notAfter: undefined,
+  }));
+  await positionKeeping.initiateReservation({ reservations: deposits });
+  await positionKeeping.captureBooking({ bookings: deposits });
+}
