@@ -1,0 +1,76 @@
+import type { Case } from '../api/shapes.js';
+import { labelOf } from '../format/words.js';
+import type { Tone } from '../ui/notice.js';
+
+export interface Outcome {
+  tone: Tone;
+  title: string;
+  sentences: string[];
+}
+
+const DECISIONS = new Map<string, { label: string; tone: Tone }>([
+  ['approve', { label: 'Approved', tone: 'green' }],
+  ['reject', { label: 'Rejected', tone: 'yellow' }],
+  ['block', { label: 'Blocked', tone: 'red' }],
+]);
+
+const PAYMENT_ENDINGS = new Map<string, { tone: Tone; sentence: string }>([
+  ['settled', { tone: 'green', sentence: 'The payment was booked to the creditor.' }],
+  [
+    'rejected',
+    { tone: 'yellow', sentence: 'The payment was unwound, and its funds are back with the debtor.' },
+  ],
+  [
+    'cancelled',
+    { tone: 'gray', sentence: 'The payment was cancelled, and its funds are back with the debtor.' },
+  ],
+  ['blocked', { tone: 'red', sentence: 'The funds are frozen in the blocked-funds account.' }],
+]);
+
+export function describeDecision(decision: string): { label: string; tone: Tone } {
+  return DECISIONS.get(decision) ?? { label: labelOf(decision), tone: 'gray' };
+}
+
+/** What came of a case that has closed. A decision is not the last word: the saga's ending is. */
+export function outcomeOf(
+  {
+    state,
+    outcome,
+    withdrawal,
+    saga,
+    effect,
+  }: Pick<Case, 'state' | 'outcome' | 'withdrawal' | 'saga' | 'effect'>,
+  { isPayment, reasonText }: { isPayment: boolean; reasonText?: string },
+): Outcome | undefined {
+  if (state === 'open') return undefined;
+  const ending = isPayment ? PAYMENT_ENDINGS.get(saga?.status ?? '') : undefined;
+  const ended = saga && (ending?.sentence ?? `The saga ended as “${saga.status}”.`);
+  const say = (tone: Tone, title: string, ...sentences: (string | null | undefined)[]): Outcome => ({
+    tone,
+    title,
+    sentences: sentences.flatMap((text) => (text ? [asSentence(text)] : [])),
+  });
+
+  if (state === 'withdrawn')
+    return say('gray', 'Withdrawn', 'No decision is needed any more', withdrawal?.reason, ended);
+  if (effect?.state === 'too-late')
+    return say('yellow', 'The decision came too late', effect.explanation, ended);
+  if (outcome === null || outcome === 'none') return say('gray', 'Closed with no decision', ended);
+  if (effect?.state === 'not-counted')
+    return say('yellow', 'The decision did not count', effect.explanation, ended);
+
+  const decided = describeDecision(outcome).label;
+  if (!saga) return say('blue', 'Decision recorded', `${decided}. What comes of it will appear here`);
+  const overruled = outcome === 'approve' && saga.status !== 'settled';
+  return say(
+    ending?.tone ?? 'gray',
+    labelOf(saga.status),
+    overruled ? 'This review was approved, but that was not the last word' : undefined,
+    ended,
+    overruled && saga.reason ? `Reason ${saga.reason}${reasonText ? `: ${reasonText}` : ''}` : undefined,
+  );
+}
+
+function asSentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? '' : '.');
+}

@@ -1,0 +1,45 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { Suspense, lazy } from 'react';
+import { path, useProcessApi } from '../api/process-api.js';
+import type { Activity, List } from '../api/shapes.js';
+import { Panel } from '../ui/panel.js';
+import { Loading, Unanswered } from '../ui/query-states.js';
+
+const Diagram = lazy(() => import('./diagram.js'));
+
+interface Props {
+  instance: { processInstanceId: string; processDefinitionId: string };
+  /** The tokens are read again whenever this changes. */
+  revision: string;
+}
+
+export function DiagramPanel({ instance: { processInstanceId, processDefinitionId }, revision }: Props) {
+  const api = useProcessApi();
+  const model = useQuery({
+    queryKey: ['model', processDefinitionId],
+    queryFn: () => api.text(path`repository/process-definitions/${processDefinitionId}/resourcedata`),
+    staleTime: Infinity,
+  });
+  const activities = useQuery({
+    queryKey: ['activities', processInstanceId, revision],
+    queryFn: () =>
+      api.get<List<Activity>>('history/historic-activity-instances', {
+        processInstanceId,
+        sort: 'startTime',
+        order: 'desc',
+        size: 1000,
+      }),
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <Panel title="Process" flush>
+      {model.data !== undefined && activities.data ? (
+        <Suspense fallback={<Loading what="the diagram" />}>
+          <Diagram xml={model.data} activities={activities.data.data} />
+        </Suspense>
+      ) : (
+        <Unanswered query={model.data === undefined ? model : activities} what="the diagram" />
+      )}
+    </Panel>
+  );
+}

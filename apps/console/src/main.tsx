@@ -1,0 +1,25 @@
+import '@fontsource-variable/inter';
+import '@mantine/core/styles.css';
+import './shell/theme.css';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { loadConfig } from './config.js';
+import { Session } from './session/session.js';
+import { App } from './shell/app.js';
+import { Theme } from './shell/theme.js';
+import { Unavailable } from './shell/unavailable.js';
+
+async function start() {
+  try {
+    const config = await loadConfig();
+    return <App config={config} session={await Session.resume(config)} />;
+  } catch (error) {
+    return <Unavailable error={error} />;
+  }
+}
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <StrictMode>
+    <Theme>{await start()}</Theme>
+  </StrictMode>,
+);
