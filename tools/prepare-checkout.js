@@ -14,11 +14,10 @@ export async function prepareCheckout(targets) {
   const { importSource } = await import('./source.js');
   const { findNode } = await importSource('libs/local-stack/src/programs/programs.ts');
   const node = await findNode({ onProgress: console.error });
+  // Copied before the build, because Vite sets NODE_ENV.
+  const env = { ...process.env, PATH: [path.dirname(node), process.env.PATH].join(path.delimiter) };
   await build(targets);
-
-  const PATH = [path.dirname(node), process.env.PATH].join(path.delimiter);
-  return (args, { env, ...options } = {}) =>
-    run(node, args, { ...options, env: { ...process.env, PATH, ...env } });
+  return (args, options) => run(node, args, { env, ...options });
 }
 
 function packagesAreInstalled() {

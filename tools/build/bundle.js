@@ -1,5 +1,5 @@
 import * as esbuild from 'esbuild';
-import { root } from '../workspace.js';
+import { fromRoot, root } from '../workspace.js';
 import { publish } from './files.js';
 
 /**
@@ -8,7 +8,7 @@ import { publish } from './files.js';
  */
 export default async function buildBundle(name, entryPoints, outdir = 'dist') {
   const { outputFiles, metafile } = await compile({
-    entryPoints,
+    entryPoints: Object.entries(entryPoints).map(([out, file]) => ({ in: fromRoot(file), out })),
     outdir,
     splitting: true,
     chunkNames: `chunks/${name}/[name]-[hash]`,
@@ -22,7 +22,7 @@ export default async function buildBundle(name, entryPoints, outdir = 'dist') {
 
 /** Our source files that an entry point imports, at any depth. */
 export async function sourcesOf(entryPoint) {
-  return Object.keys((await compile({ entryPoints: [entryPoint] })).metafile.inputs);
+  return Object.keys((await compile({ entryPoints: [fromRoot(entryPoint)] })).metafile.inputs);
 }
 
 function compile(options) {

@@ -15,8 +15,6 @@ export default async function buildConsole() {
   const outputs = await publishFolder('dist/console', async (outDir) => {
     await build({
       root: fromRoot('apps/console'),
-      // The default loader writes a temporary file beside the configuration, which would look like a change.
-      configLoader: 'runner',
       logLevel: 'warn',
       plugins: [collectInputs],
       build: { outDir, emptyOutDir: false, reportCompressedSize: false },
