@@ -1,5 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { formatAmount } from './amount.js';
 import { formatSpan } from './time.js';
 import { labelOf } from './words.js';

@@ -13,7 +13,7 @@ export class PlainTextTemplating extends FeelersTemplating {
       template,
       context,
       isView ? { sanitizer: escapeMarkup, ...options } : options,
-    ) as string;
+    );
   }
 }
 

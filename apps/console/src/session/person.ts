@@ -16,7 +16,7 @@ export function personOf(accessToken: string, rolesClaim: string, name?: string)
     rolesClaim
       .split('.')
       .reduce<unknown>((parent, key) => (parent as Record<string, unknown> | undefined)?.[key], claims);
-  const roles: unknown = typeof claimed === 'string' ? claimed.split(' ') : claimed;
+  const roles = typeof claimed === 'string' ? claimed.split(' ') : claimed;
   return {
     subject: claims.sub,
     name: name ?? claims.sub,
