@@ -1,4 +1,5 @@
-export * from '@countersign/client';
+export { ApiError, CountersignClient } from '@countersign/client';
+export type * from '@countersign/client';
 export {
   refuse,
   serveSaga,

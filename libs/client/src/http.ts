@@ -7,6 +7,8 @@ export class ApiError extends Error {
     message: string,
     /** The fields at fault, if the service named any. */
     readonly problems: { field: string; message: string }[],
+    /** The task service's name for the refusal, such as `task-closed`. */
+    readonly code?: string,
   ) {
     super(message);
     this.name = 'ApiError';
@@ -18,6 +20,7 @@ interface ErrorBody {
   detail?: string;
   errors?: { field: string; detail: string }[];
   exception?: string;
+  code?: string;
   problems?: ApiError['problems'];
 }
 
@@ -61,6 +64,7 @@ export class Http {
       response.status,
       error.detail ?? error.exception ?? `HTTP ${response.status}`,
       problems,
+      error.code,
     );
   }
 }
