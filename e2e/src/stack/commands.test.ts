@@ -1,0 +1,244 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { readdir, stat, writeFile } from 'node:fs/promises';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { DEMO_ACCOUNTS, HELD_PAYMENT, WATCHLISTED_CREDITOR, freePortBase } from '@countersign/local-stack';
+import { packageRoot } from '@countersign/runtime';
+import { eventually } from '@countersign/testing';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { decodeJwt } from 'jose';
+import pg from 'pg';
+import { runCli } from '../testing/cli.js';
+import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
+
+const { bakery, mill, loanFunding } = DEMO_ACCOUNTS;
+let stack;
+
+beforeAll(async () => {
+  stack = await TestStack.start();
+}, STACK_START_MS);
+
+afterAll(() => stack?.remove());
+
+async function json(...args) {
+  const { code, stdout } = await stack.cli(...args, '--json');
+  return { code, ...JSON.parse(stdout) };
+}
+
+async function query(sql, url = stack.urls.postgres) {
+  const client = new pg.Client(url);
+  await client.connect();
+  return (await client.query(sql).finally(() => client.end())).rows;
+}
+
+describe('up', () => {
+  test('loads funded accounts and an open case', async () => {
+    const account = await stack.client('operator').getAccount(loanFunding.id);
+    expect(account.available.value).toBe(loanFunding.funds);
+    const inbox = await stack.client('officer-1').listTasks({ candidateOrAssigned: 'officer-1' });
+    expect(inbox.data.map((task) => task.processInstanceBusinessKey)).toContain(HELD_PAYMENT);
+  });
+
+  test('prints a curl command that works', async () => {
+    const [curl] = /curl [^]*?}'/.exec(stack.output.stdout);
+    // Real npx would first rebuild the checkout, under the other tests' feet.
+    const npx = `npx() { shift; "${process.execPath}" "${packageRoot()}/dist/cli.js" "$@"; }`;
+    const { stdout } = await promisify(execFile)('/bin/sh', ['-c', `${npx}\n${curl}`]);
+    const { correlationId } = JSON.parse(stdout);
+    await eventually(async () =>
+      expect((await stack.client('client').getPayment(correlationId)).status).toBe('settled'),
+    );
+  });
+
+  test('refuses a folder whose stack is up, and leaves that stack alone', async () => {
+    const second = await stack.cli('up', '--port-base', String(await freePortBase()));
+    expect(second).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`as process ${stack.access.pid}`),
+    });
+    expect((await stack.cli('status')).code).toBe(0);
+  });
+
+  test('keeps its secrets and logs from other users', async () => {
+    for (const folder of ['secrets', 'logs']) {
+      const names = await readdir(join(stack.folder, folder));
+      expect(names.length).toBeGreaterThan(4);
+      for (const name of ['.', ...names]) {
+        expect([name, (await stat(join(stack.folder, folder, name))).mode & 0o077]).toEqual([name, 0]);
+      }
+    }
+  });
+
+  test('runs a PostgreSQL that is durable and wants its password', async () => {
+    const settings = await query(
+      "SELECT current_setting('fsync') AS fsync, current_setting('synchronous_commit') AS commit",
+    );
+    expect(settings).toEqual([{ fsync: 'on', commit: 'on' }]);
+    const guessed = Object.assign(new URL(stack.urls.postgres), { password: 'guess' }).href;
+    await expect(query('SELECT 1', guessed)).rejects.toThrow('password authentication failed');
+  });
+
+  // On Linux all of 127.0.0.0/8 is this machine, and only a listener on every address answers on 127.0.0.2.
+  (process.platform === 'linux' ? test : test.skip)('listens on 127.0.0.1 alone', async () => {
+    for (let port = stack.portBase; port < stack.portBase + 20; port++) {
+      await expect(once(connect(port, '127.0.0.2'), 'connect')).rejects.toThrow('ECONNREFUSED');
+    }
+  });
+});
+
+describe('status', () => {
+  test('gives addresses that answer and processes that run', async () => {
+    const { code, urls, pids } = await json('status');
+    expect(code).toBe(0);
+    for (const name of ['payments', 'tasks', 'temporal', 'postgres'])
+      expect(process.kill(pids[name], 0)).toBe(true);
+    for (const page of [urls.console, urls.temporalWeb])
+      expect(await (await fetch(page)).text()).toMatch(/<html/i);
+    for (const service of [urls.payments, urls.tasks])
+      expect((await fetch(`${service}/health/ready`)).status).toBe(200);
+    expect(await query('SELECT 1 AS one', urls.postgres)).toEqual([{ one: 1 }]);
+    expect([urls.paymentsGrpc, urls.temporal]).toEqual(
+      Array(2).fill(expect.stringMatching(/^127\.0\.0\.1:\d+$/)),
+    );
+  });
+
+  test('finds the stack by COUNTERSIGN_DATA, and shows a person no password', async () => {
+    const { code, stdout } = await runCli(['status'], { COUNTERSIGN_DATA: stack.folder });
+    expect(code).toBe(0);
+    expect(stdout).toContain(stack.urls.console);
+    expect(stdout).not.toContain(stack.access.secrets.postgresPassword);
+  });
+});
+
+describe('token', () => {
+  test("prints a token with the user's roles, and nothing else", async () => {
+    const { stdout } = await stack.cli('token', 'supervisor');
+    expect(decodeJwt(stdout.trim())).toMatchObject({
+      sub: 'supervisor',
+      roles: ['compliance', 'compliance-supervisors'],
+    });
+  });
+
+  test.each(['nobody', 'constructor'])('lists the users when asked for %s', async (user) => {
+    expect(await stack.cli('token', user)).toEqual({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringContaining('officer-1'),
+    });
+  });
+});
+
+describe('pay', () => {
+  const toMill = ['pay', '--from', bakery.id, '--to', mill.id, '--name', mill.name];
+  /** A loaded machine may answer `processing` first, and a repeat is safe. */
+  const payUntil = (expected, ...args) =>
+    eventually(async () => expect(await json(...args)).toMatchObject(expected));
+
+  test('settles a payment once, however often it is repeated', async () => {
+    const booked = async () =>
+      BigInt((await stack.client('operator').getAccount(mill.id)).booked.value.replace('.', ''));
+    const before = await booked();
+    await payUntil({ code: 0, status: 'settled' }, ...toMill, '--amount', '7.05', '--id', 'once');
+    expect(await json(...toMill, '--amount', '7.05', '--id', 'once')).toMatchObject({
+      code: 0,
+      replayed: true,
+    });
+    expect((await booked()) - before).toBe(705n);
+  });
+
+  test('fails, with the reason, when the payment is rejected', async () => {
+    await payUntil(
+      { code: 1, status: 'rejected', reason: 'AM04' },
+      ...toMill,
+      '--amount',
+      '900000',
+      '--id',
+      'too-much',
+    );
+  });
+
+  test('succeeds when the payment goes to review', async () => {
+    const { creditorAccount, creditorName } = WATCHLISTED_CREDITOR;
+    const args = [
+      '--from',
+      bakery.id,
+      '--to',
+      creditorAccount,
+      '--name',
+      creditorName,
+      '--amount',
+      '1',
+      '--id',
+      'hit',
+    ];
+    await payUntil({ code: 0, status: 'in_review' }, 'pay', ...args);
+  });
+
+  test.each([
+    [['--amount', '1.005'], 'amount.value'],
+    [['--amount', '1', '--currency', 'XYZ'], 'amount.currency'],
+    [['--amount', '1', '--from', 'NO-SUCH'], '--from NO-SUCH'],
+    [['--amount', '1', '--as', 'nobody'], 'no demo user'],
+    [[], '--amount'],
+  ])('refuses %j, naming %s', async (args, cause) => {
+    const result = await stack.cli(...toMill, ...args);
+    expect(result).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(cause) });
+    expect(result.stderr).not.toContain('may have been taken');
+  });
+});
+
+describe('deploy', () => {
+  async function model(name, flow) {
+    const file = join(stack.folder, name);
+    const process = `<process id="errand" isExecutable="true"><startEvent id="start"/><userTask id="work" name="Work"/>
+      <sequenceFlow id="flow" sourceRef="start" targetRef="${flow}"/></process>`;
+    await writeFile(
+      file,
+      `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" targetNamespace="test">${process}</definitions>`,
+    );
+    return file;
+  }
+
+  test('deploys a model that can then be started', async () => {
+    expect(await json('deploy', await model('errand.bpmn', 'work'))).toMatchObject({
+      code: 0,
+      awaitingApproval: false,
+    });
+    expect(await stack.client('modeller').startProcess('errand')).toMatchObject({ ended: false });
+  });
+
+  test('names the fault of a broken model', async () => {
+    const result = await stack.cli('deploy', await model('broken.bpmn', 'nowhere'));
+    expect(result).toMatchObject({ code: 1, stderr: expect.stringMatching(/broken\.bpmn[^]*nowhere/) });
+  });
+
+  test('names a file that it cannot read', async () => {
+    expect(await stack.cli('deploy', 'absent.bpmn')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('absent.bpmn'),
+    });
+  });
+});
+
+test('demo uses the stack that is up', async () => {
+  const { code, payments } = await json('demo');
+  expect(code).toBe(0);
+  expect(payments).toMatchObject({
+    settled: { status: 'settled' },
+    unwound: { reason: 'AM14' },
+    reviewed: { status: 'settled' },
+  });
+  const [review] = (await stack.client('auditor').listCases(payments.reviewed.correlationId)).data;
+  expect(review.votes.map((vote) => vote.subject)).toEqual(['officer-1', 'officer-2']);
+});
+
+test('reconcile names an account whose position has been tampered with', async () => {
+  const shift = (minor) =>
+    query(`UPDATE position_keeping.account SET booked = booked + ${minor} WHERE id = '${mill.id}'`);
+  await shift(1);
+  const broken = await stack.cli('reconcile').finally(() => shift(-1));
+  expect(broken).toMatchObject({ code: 1, stdout: expect.stringContaining(mill.id) });
+  expect(await json('reconcile')).toMatchObject({ code: 0, whole: true, breaks: [] });
+});
