@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import type { Case } from '../api/shapes.js';
 import { DiagramPanel } from '../diagram/diagram-panel.js';
@@ -18,7 +19,6 @@ import { useCase, useOtherCases, usePayment } from './case-queries.js';
 import { outcomeOf } from './outcome.js';
 import { OtherCases, Votes } from './votes.js';
 import { WorkflowLink } from './workflow-link.js';
-import type { ReactNode } from 'react';
 
 /** One review that a saga asked for: a sanctions hit, a risk referral, a repair, or a model of the bank's own. */
 export function CasePage() {
@@ -40,6 +40,7 @@ function Review({ review, warning }: { review: Case; warning: ReactNode }) {
   const otherCases = useOtherCases(review);
   const outcome = outcomeOf(review, { isPayment, reasonText: payment?.reasonText });
   const cause = facts.cause ?? review.model;
+  const revision = [review.state, ...review.tasks.map(({ id }) => id)].join();
 
   const heading = facts.payment && (
     <>
@@ -75,11 +76,13 @@ function Review({ review, warning }: { review: Case; warning: ReactNode }) {
           The hit still needs a decision. If it is approved, the payment is cancelled instead of settled.
         </Notice>
       )}
-      <Columns side={<Work review={review} />}>
+      <Columns
+        side={<Work review={review} />}
+        background={<DiagramPanel instance={review} revision={revision} />}
+      >
         <FactsPanels facts={facts} initiator={review.initiator} />
         <OtherCases cases={otherCases} />
       </Columns>
-      <DiagramPanel instance={review} revision={[review.state, ...review.tasks.map(({ id }) => id)].join()} />
     </Page>
   );
 }

@@ -1,7 +1,7 @@
-import type { Payment } from '@countersign/client';
+import { path, type Payment } from '@countersign/client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useClient } from '../api/client.js';
-import { isRefusal, path, useProcessApi } from '../api/process-api.js';
+import { isRefusal, useProcessApi } from '../api/process-api.js';
 import type { Case, List } from '../api/shapes.js';
 
 const REFRESH_MS = 2_000;

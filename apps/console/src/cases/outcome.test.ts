@@ -17,7 +17,7 @@ test('a decision that came too late says why', () => {
   const effect = { state: 'too-late', explanation: 'The deadline had passed' };
 
   expect(told({ effect, saga: ended('rejected') })).toBe(
-    'The decision came too late: The deadline had passed. The payment was unwound, and its funds are back with the debtor.',
+    'The decision came too late: The deadline had passed.',
   );
 });
 

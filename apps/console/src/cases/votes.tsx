@@ -1,6 +1,6 @@
+import { path } from '@countersign/client';
 import { Anchor, Badge, Group, Stack, Text } from '@mantine/core';
 import { Link } from 'react-router';
-import { path } from '../api/process-api.js';
 import type { Case, Vote } from '../api/shapes.js';
 import { labelOf } from '../format/words.js';
 import { Panel } from '../ui/panel.js';
@@ -30,11 +30,10 @@ export function Votes({ review: { votes, requiredPeople } }: { review: Case }) {
 }
 
 function OneVote({ vote }: { vote: Vote }) {
-  const { label, tone } = describeDecision(vote.decision);
   return (
     <Stack component="article" gap={6}>
       <Group gap="2px 8px">
-        <Badge color={tone}>{label}</Badge>
+        <Badge color={describeDecision(vote.decision).tone}>{labelOf(vote.decision)}</Badge>
         <Text size="sm" fw={600}>
           {vote.subject}
         </Text>

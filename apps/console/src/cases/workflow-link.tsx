@@ -1,6 +1,6 @@
+import { path } from '@countersign/client';
 import { Button } from '@mantine/core';
 import { IconExternalLink } from '@tabler/icons-react';
-import { path } from '../api/process-api.js';
 import { useSignedIn } from '../session/signed-in.js';
 
 /** Opens the workflow in Temporal Web or, without its id, a search for the CorrelationID. */

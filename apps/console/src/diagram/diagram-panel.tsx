@@ -1,6 +1,7 @@
+import { path } from '@countersign/client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Suspense, lazy } from 'react';
-import { path, useProcessApi } from '../api/process-api.js';
+import { useProcessApi } from '../api/process-api.js';
 import type { Activity, List } from '../api/shapes.js';
 import { Panel } from '../ui/panel.js';
 import { Loading, Unanswered } from '../ui/query-states.js';

@@ -27,8 +27,6 @@ export default function Diagram({ xml, activities }: { xml: string; activities: 
       </Empty>
     );
   }
-  const waiting = activities.filter((each) => !each.endTime && each.activityType !== 'boundaryEvent');
-  const names = new Set(waiting.map((each) => each.activityName ?? each.activityId));
   const controls = [
     { label: 'Zoom out', icon: IconMinus, act: () => viewer?.zoomBy(0.8) },
     { label: 'Zoom in', icon: IconPlus, act: () => viewer?.zoomBy(1.25) },
@@ -38,7 +36,7 @@ export default function Diagram({ xml, activities }: { xml: string; activities: 
     <>
       <Group justify="space-between" wrap="nowrap" px={20} pt="sm">
         <Text size="sm" c="dimmed">
-          {names.size > 0 ? `Waiting at: ${[...names].join(', ')}` : 'The process has ended.'}
+          {whereabouts(activities)}
         </Text>
         <ActionIcon.Group>
           {controls.map((control) => (
@@ -56,4 +54,14 @@ export default function Diagram({ xml, activities }: { xml: string; activities: 
       <div ref={container} className="diagram" />
     </>
   );
+}
+
+/** The tokens in words. A timer that runs beside a task is not what anybody is waiting for. */
+function whereabouts(activities: Activity[]): string {
+  const waiting = activities.filter(({ endTime }) => !endTime);
+  const tasks = waiting.filter(({ activityType }) => activityType.endsWith('Task'));
+  const names = new Set(
+    (tasks.length > 0 ? tasks : waiting).map((each) => each.activityName ?? each.activityId),
+  );
+  return names.size > 0 ? `Waiting at: ${[...names].join(', ')}` : 'The process has ended.';
 }

@@ -16,7 +16,8 @@ interface Services {
   overlays: { add(id: string, overlay: { position: object; html: HTMLElement }): void; clear(): void };
 }
 
-const MARGIN = 40;
+const MARGIN = 32;
+const MAX_HEIGHT = 560;
 
 export class TokenViewer {
   private readonly viewer: NavigatedViewer<Services>;
@@ -38,6 +39,9 @@ export class TokenViewer {
 
   async open(xml: string): Promise<void> {
     await this.viewer.importXML(xml);
+    const { inner, outer } = this.viewer.get('canvas').viewbox();
+    const scale = Math.min(1, outer.width / (inner.width + 2 * MARGIN));
+    this.container.style.height = `${Math.min(MAX_HEIGHT, inner.height * scale + 3 * MARGIN)}px`;
     this.resizes.observe(this.container);
   }
 

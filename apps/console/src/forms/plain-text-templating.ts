@@ -9,11 +9,7 @@ type Evaluate = Parameters<FeelersTemplating['evaluate']>;
 export class PlainTextTemplating extends FeelersTemplating {
   override evaluate(...[template, context, options]: Evaluate): string {
     const isView = options !== undefined && 'strict' in options;
-    return super.evaluate(
-      template,
-      context,
-      isView ? { sanitizer: escapeMarkup, ...options } : options,
-    );
+    return super.evaluate(template, context, isView ? { sanitizer: escapeMarkup, ...options } : options);
   }
 }
 

@@ -1,6 +1,6 @@
+import { path } from '@countersign/client';
 import { Table, Text } from '@mantine/core';
 import { Link } from 'react-router';
-import { path } from '../api/process-api.js';
 import { valuesOf, type Task } from '../api/shapes.js';
 import { Cause } from '../facts/cause.js';
 import { asAmount, readFacts } from '../facts/facts.js';
@@ -22,7 +22,7 @@ export function TaskTable({ tasks }: { tasks: Task[] }) {
           </Table.Th>
           <Table.Th w="17%">Cause</Table.Th>
           <Table.Th w="18%">Task</Table.Th>
-          <Table.Th w={156}>Time left</Table.Th>
+          <Table.Th className={classes.due}>Time left</Table.Th>
         </Table.Tr>
       </Table.Thead>
       <Table.Tbody>

@@ -1,7 +1,8 @@
+import { ApiError, path } from '@countersign/client';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Navigate, useParams } from 'react-router';
-import { ProcessApiError, isRefusal, path, useProcessApi } from '../api/process-api.js';
+import { isRefusal, useProcessApi } from '../api/process-api.js';
 import { valuesOf, type FormSchema, type OpenTask, type Variable } from '../api/shapes.js';
 import { DiagramPanel } from '../diagram/diagram-panel.js';
 import { Cause } from '../facts/cause.js';
@@ -23,7 +24,7 @@ export function TaskPage() {
   const query = useTask(useParams().id ?? '');
   const [completed, setCompleted] = useState(false);
   const { data: task, error } = query;
-  const isClosed = error instanceof ProcessApiError && error.body.code === 'task-closed';
+  const isClosed = error instanceof ApiError && error.code === 'task-closed';
   const ending = completed ? (
     <Notice tone="green" title="Done">
       Your answer is recorded, and the process has moved on.
@@ -71,8 +72,8 @@ export function TaskPage() {
       {ending || <Stale query={query} />}
       <Columns side={work}>
         <FactsPanels facts={readFacts(values)} />
-        <DiagramPanel instance={task} revision={String(Boolean(ending))} />
       </Columns>
+      <DiagramPanel instance={task} revision={String(Boolean(ending))} />
     </Page>
   );
 }

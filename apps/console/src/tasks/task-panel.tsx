@@ -1,12 +1,14 @@
+import { path } from '@countersign/client';
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { Suspense, lazy } from 'react';
-import { path, useProcessApi } from '../api/process-api.js';
+import { useProcessApi } from '../api/process-api.js';
 import type { OpenTask, Values } from '../api/shapes.js';
 import { useDrafts } from '../forms/drafts.js';
 import { formOf } from '../forms/schema.js';
 import { useSignedIn } from '../session/signed-in.js';
 import { Notice } from '../ui/notice.js';
+import { returnToTop } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
 import { Loading } from '../ui/query-states.js';
 import { nameOf } from './task-name.js';
@@ -26,6 +28,7 @@ export function TaskPanel({ task, values, onCompleted }: Props) {
   const complete = useTaskAction(task, () => {
     drafts.discard(task.id);
     onCompleted?.();
+    returnToTop();
   });
   const submit = (data: Values) =>
     complete.mutate({

@@ -37,7 +37,7 @@ export function Page({ title, heading, summary, actions, back, onKeyDown, childr
             {heading ?? title}
           </Title>
           {summary && (
-            <Group gap="4px 10px" c="dimmed">
+            <Group gap="4px 18px" c="dimmed">
               {summary}
             </Group>
           )}
@@ -49,12 +49,27 @@ export function Page({ title, heading, summary, actions, back, onKeyDown, childr
   );
 }
 
-/** What to read beside what to do; on a tablet, above it. */
-export function Columns({ children, side }: { children: ReactNode; side: ReactNode }) {
+/** For when the control that had the focus is about to go, and what came of it appears at the top. */
+export function returnToTop(): void {
+  document.querySelector('h1')?.focus({ preventScroll: true });
+  scrollTo({ top: 0 });
+}
+
+/** What to read beside what to do. On a tablet they follow each other, with `background` last. */
+export function Columns({
+  children,
+  side,
+  background,
+}: {
+  children: ReactNode;
+  side: ReactNode;
+  background?: ReactNode;
+}) {
   return (
     <div className={classes.columns}>
       <Stack>{children}</Stack>
-      <Stack>{side}</Stack>
+      <Stack className={background ? classes.tall : undefined}>{side}</Stack>
+      {background}
     </div>
   );
 }
