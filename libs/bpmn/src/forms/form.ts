@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import type { Json, JsonObject } from '../json.js';
+import { FIELD_TYPES, component, type Component } from './fields.js';
+
+export class FormError extends Error {}
+
+export interface FormProblem {
+  field: string;
+  message: string;
+}
+
+const document = z.looseObject({ id: z.string().min(1), components: z.array(component) });
+
+const SHOWN_ONLY = [
+  'text',
+  'html',
+  'image',
+  'table',
+  'spacer',
+  'separator',
+  'button',
+  'iframe',
+  'documentPreview',
+];
+
+/** A form-js form, as the server enforces it. A rule that it cannot enforce is refused, not left to the browser. */
+export class Form {
+  readonly id: string;
+  private readonly rules = new Map<string, { component: Component; schema: z.ZodType }>();
+
+  static parse(text: string): Form {
+    try {
+      return new Form(JSON.parse(text.trimStart()) as JsonObject);
+    } catch (error) {
+      if (error instanceof z.ZodError) throw new FormError(z.prettifyError(error));
+      throw new FormError((error as Error).message);
+    }
+  }
+
+  constructor(readonly schema: JsonObject) {
+    const { id, components } = document.parse(schema);
+    this.id = id;
+    this.read(components);
+  }
+
+  /** The only variables that it may set. */
+  get fields(): string[] {
+    return [...this.rules.keys()];
+  }
+
+  optionsOf(field: string): string[] | undefined {
+    return this.rules.get(field)?.component.values?.map(({ value }) => value);
+  }
+
+  /** With `partial`, a required field may be left out. */
+  check(values: ReadonlyMap<string, Json>, partial = false): FormProblem[] {
+    const problems = [...values.keys()]
+      .filter((field) => !this.rules.has(field))
+      .map((field) => ({ field, message: 'is not a field of the form' }));
+    for (const [field, { component, schema }] of this.rules) {
+      const value = values.get(field) ?? null;
+      const blank = value === null || value === false || (typeof value === 'string' && value.trim() === '');
+      const missing = blank || (Array.isArray(value) && value.length === 0);
+      if (missing && component.validate?.required && !partial) {
+        problems.push({ field, message: 'is required' });
+      } else if (value !== null && value !== '') {
+        const [issue] = schema.safeParse(value).error?.issues ?? [];
+        if (issue) problems.push({ field, message: issue.message });
+      }
+    }
+    return problems;
+  }
+
+  private read(components: Component[]): void {
+    for (const part of components) {
+      const { type, key, components: inner } = part;
+      if (SHOWN_ONLY.includes(type) || part.readonly === true || part.disabled === true) continue;
+      const refuse = (what: string) => new FormError(`"${key ?? type}": the server cannot enforce ${what}.`);
+      if (part.conditional?.hide || part.readonly) throw refuse('a condition');
+      if (part.path || key?.includes('.')) throw refuse('a nested key');
+      if (part.valuesKey ?? part.valuesExpression) throw refuse('options that are not listed in the form');
+      if (type === 'group') {
+        this.read(z.array(component).parse(inner ?? []));
+        continue;
+      }
+      const schemaOf = FIELD_TYPES.get(type);
+      if (!schemaOf || !key) throw refuse(`a field of type ${type}`);
+      this.rules.set(key, { component: part, schema: schemaOf(part) });
+    }
+  }
+}

@@ -1,0 +1,18 @@
+export { deliverSagaResult } from './elements/saga-tasks.js';
+export { excludedUsers } from './elements/user-task.js';
+export { Expression } from './expressions/expression.js';
+export { Form, FormError, type FormProblem } from './forms/form.js';
+export { isJsonObject, type Json, type JsonObject } from './json.js';
+export { LIMITS } from './limits.js';
+export type { Flow, FlowNode, ProcessModel } from './model.js';
+export { compile, type Compiled } from './reading/compile.js';
+export type { ModelProblem } from './reading/reader.js';
+export { StepError } from './step-error.js';
+export { changeTask, fireJob, startProcess, submitToTask, type Variable } from './stepper/commands.js';
+export type { Change, Effect, HandlerCall, HandlerResult } from './stepper/effects.js';
+export { Execution } from './stepper/execution.js';
+export { cancel } from './stepper/lifecycle.js';
+export { Run, type RunContext } from './stepper/run.js';
+export type { InstanceState, Job, Task, Token } from './stepper/state.js';
+export { step } from './stepper/step.js';
+export { whyUnstorable } from './stepper/storable.js';

@@ -1,0 +1,67 @@
+import type { Expression } from './expressions/expression.js';
+import type { Mapping } from './reading/mapping.js';
+import type { Steps } from './stepper/effects.js';
+import type { Execution } from './stepper/execution.js';
+import type { Job } from './stepper/state.js';
+
+/** One executable process, compiled once and shared by all of its instances. */
+export interface ProcessModel {
+  key: string;
+  name: string | null;
+  documentation: string | null;
+  starters: { users: string[]; groups: string[] };
+  /** The process itself, as the outermost scope. */
+  root: FlowNode;
+  start: FlowNode;
+  /** Every node at any depth, and `root`. */
+  nodes: ReadonlyMap<string, FlowNode>;
+}
+
+export interface FlowNode {
+  id: string;
+  /** The element's name in XML, such as `userTask`. */
+  type: string;
+  name: string | null;
+  line: number;
+  scope: FlowNode | undefined;
+  children: FlowNode[];
+  incoming: Flow[];
+  outgoing: Flow[];
+  defaultFlow?: Flow;
+  attachedTo?: FlowNode;
+  boundaryEvents: FlowNode[];
+  asyncBefore: boolean;
+  asyncAfter: boolean;
+  /** Whether its jobs keep clear of the instance's other exclusive jobs. */
+  exclusive: boolean;
+  retry: { attempts: number; pauseMs: number };
+  optional: boolean;
+  inputs: Mapping;
+  outputs: Mapping;
+  processor: Processor;
+}
+
+export interface Flow {
+  id: string;
+  source: FlowNode;
+  target: FlowNode;
+  condition?: Expression;
+}
+
+/** What is particular to one kind of element. The lifecycle that all of them share is in `stepper/lifecycle.ts`. */
+export interface Processor {
+  /** Does the work. Unless it calls `execution.complete()`, the token waits. By default it completes at once. */
+  enter?(execution: Execution): Steps | undefined;
+  /** For a join: the tokens that go through together, or nothing while it must wait. */
+  join?(waiting: Execution[]): Execution[] | undefined;
+  /** The flows to take on leaving. By default, each whose condition holds. */
+  choose?(execution: Execution): Flow[];
+  /** For a boundary event: starts waiting, for as long as `host` is active. */
+  arm?(host: Execution, event: FlowNode): void;
+  /** One of this element's timers, held by `holder`, is due. */
+  timerFired?(holder: Execution, event: FlowNode, job: Job): void;
+  /** Runs once the whole graph is known, and returns what is wrong. */
+  check?(node: FlowNode, model: ProcessModel): string[];
+  /** What it does, for those who inspect a model without running it. */
+  readonly traits?: { formKey?: string; handler?: string; startsSaga?: string; initiatorVariable?: string };
+}

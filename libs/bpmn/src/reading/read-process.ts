@@ -1,0 +1,100 @@
+import { ELEMENTS } from '../elements/index.js';
+import { readScope } from '../elements/scope.js';
+import type { Flow, FlowNode, ProcessModel } from '../model.js';
+import { isActivity, readNode } from './read-node.js';
+import { splitList, type Reader } from './reader.js';
+import type { XmlElement } from './xml.js';
+
+const ID = /^[\p{L}_][\p{L}\p{N}_.-]{0,254}$/u;
+
+/** The graph comes from `sourceRef` and `targetRef` alone, since many files have no `<outgoing>`. */
+export function readProcess(xml: XmlElement, reader: Reader): ProcessModel {
+  const nodes = new Map<string, FlowNode>();
+  const ids = new Set<string>();
+
+  function claimId(element: XmlElement): string {
+    const id = element.attribute('id') ?? '';
+    if (!ID.test(id)) reader.refuse(element, `<${element.written}> needs an id that is an XML name.`);
+    else if (ids.has(id)) reader.refuse(element, 'Another element has this id.');
+    ids.add(id);
+    return id;
+  }
+
+  function readContents(container: XmlElement, scope: FlowNode): void {
+    const members = new Map<string, [FlowNode, XmlElement]>();
+    for (const element of container.children((name) => ELEMENTS.has(name))) {
+      const node = readNode(element, scope, ELEMENTS.get(element.name)?.(element, reader) ?? {}, reader);
+      nodes.set(claimId(element), node);
+      members.set(node.id, [node, element]);
+      scope.children.push(node);
+      if (node.type === 'subProcess') readContents(element, node);
+    }
+    // An element that cannot be run is refused once, and not again by each flow that touches it.
+    const unsupported = new Set(container.idsOfUnreadChildren());
+    const resolve = (element: XmlElement, attribute: string): FlowNode | undefined => {
+      const id = element.attribute(attribute) ?? '';
+      const [node] = members.get(id) ?? [];
+      if (!node && !unsupported.has(id))
+        reader.refuse(element, `Its ${attribute} "${id}" is not in this scope.`);
+      return node;
+    };
+
+    for (const element of container.children('sequenceFlow')) {
+      const [source, target] = [resolve(element, 'sourceRef'), resolve(element, 'targetRef')];
+      const flow = { id: claimId(element), condition: readCondition(element, reader) };
+      if (source && target) connect({ ...flow, source, target }, element, reader);
+    }
+    for (const [node, element] of members.values()) {
+      if (node.type === 'boundaryEvent') {
+        node.attachedTo = resolve(element, 'attachedToRef');
+        node.attachedTo?.boundaryEvents.push(node);
+        if (node.attachedTo && !isActivity(node.attachedTo.type)) {
+          reader.refuse(element, 'A boundary event belongs on an activity.');
+        }
+      }
+      const defaultId = element.attribute('default');
+      node.defaultFlow = node.outgoing.find(({ id }) => id === defaultId);
+      if (defaultId && !node.defaultFlow && reader.problems.length === 0) {
+        reader.refuse(element, `Its default flow "${defaultId}" does not leave it.`);
+      }
+    }
+  }
+
+  const root = readNode(xml, undefined, readScope(), reader);
+  nodes.set(claimId(xml), root);
+  readContents(xml, root);
+  if ((xml.attribute('countersign:transaction') ?? 'segment') !== 'segment') {
+    reader.refuse(xml, 'The only kind of transaction is "segment".');
+  }
+  return {
+    key: root.id,
+    name: root.name,
+    documentation: xml.child('documentation')?.text ?? null,
+    starters: {
+      users: splitList(xml.attribute('vendor:candidateStarterUsers')),
+      groups: splitList(xml.attribute('vendor:candidateStarterGroups')),
+    },
+    root,
+    start: root.children.find(({ type }) => type === 'startEvent') ?? root,
+    nodes,
+  };
+}
+
+function readCondition(flow: XmlElement, reader: Reader): Flow['condition'] {
+  const xml = flow.child('conditionExpression');
+  const condition = xml && reader.expression(xml, xml.text || undefined);
+  if (xml && condition?.constant !== undefined) {
+    reader.refuse(xml, 'A condition is an expression, such as ${approved}.');
+  }
+  return condition;
+}
+
+function connect(flow: Flow, xml: XmlElement, reader: Reader): void {
+  const { source, target } = flow;
+  if (source.type === 'endEvent') reader.refuse(xml, 'No flow may leave an end event.');
+  if (['startEvent', 'boundaryEvent'].includes(target.type)) {
+    reader.refuse(xml, 'No flow may enter a start event or a boundary event.');
+  }
+  source.outgoing.push(flow);
+  target.incoming.push(flow);
+}
