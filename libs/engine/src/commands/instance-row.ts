@@ -1,0 +1,42 @@
+import type { InstanceState } from '@countersign/bpmn';
+import { sql, type Queryable } from '@countersign/database';
+import { validate as isUuid } from 'uuid';
+import type { Review } from '../tasks/review.js';
+
+/** All that a command needs to know of a root instance. */
+export interface InstanceRow {
+  id: string;
+  /** Null once it has ended. */
+  state: InstanceState | null;
+  review: Review | null;
+  /** Who started it, and to whom its tasks were offered. */
+  involved: string[];
+  auditSeq: number;
+  auditHash: Buffer;
+}
+
+const ROOT_OF = {
+  instance: '$1',
+  task: '(SELECT root_id FROM tasks WHERE id = $1)',
+};
+
+export type Lookup = keyof typeof ROOT_OF;
+
+const statements = (suffix: string) => {
+  const by = (lookup: Lookup) =>
+    sql<InstanceRow>(`
+      SELECT id, state, review, involved, audit_seq AS "auditSeq", audit_hash AS "auditHash"
+      FROM instances WHERE id = ${ROOT_OF[lookup]} ${suffix}`);
+  return { instance: by('instance'), task: by('task') };
+};
+// A statement that waited for the lock returns the row as its last holder left it. No other table would be so fresh.
+const STATEMENTS = { lock: statements('FOR NO KEY UPDATE'), read: statements('') };
+
+export async function loadInstance(
+  db: Queryable,
+  mode: keyof typeof STATEMENTS,
+  lookup: Lookup,
+  id: string,
+): Promise<InstanceRow | undefined> {
+  return isUuid(id) ? (await db.query(STATEMENTS[mode][lookup], [id]))[0] : undefined;
+}

@@ -1,0 +1,88 @@
+import { Execution, type Change, type Run, type Task } from '@countersign/bpmn';
+import { sql, type Transaction } from '@countersign/database';
+import { principal } from '../access.js';
+import { barredFrom } from '../tasks/rules.js';
+import type { InstanceRow } from './instance-row.js';
+
+const saveTasks = sql(`
+  INSERT INTO tasks SELECT * FROM json_populate_recordset(null::tasks, $1)
+  ON CONFLICT (id) DO UPDATE SET assignee = excluded.assignee, claimed_at = excluded.claimed_at, owner = excluded.owner,
+    delegation = excluded.delegation, excluded_users = excluded.excluded_users, ended_at = excluded.ended_at,
+    delete_reason = excluded.delete_reason`);
+
+// One row a statement: a prepared plan for a list could settle on scanning the table while it is still small.
+const unlist = sql('DELETE FROM inbox WHERE principal = $1 AND task_id = $2');
+const list = sql('INSERT INTO inbox SELECT * FROM json_populate_recordset(null::inbox, $1)');
+
+type TaskChange = Extract<Change, { task: Task }>;
+
+/** Writes each task that changed, as it ended up, and moves it between inboxes. Adds to `instance.involved`. */
+export function writeTasks(tx: Transaction, instance: InstanceRow, run: Run, before: Task[]): void {
+  const latest = new Map<string, TaskChange>();
+  const involved = new Set(instance.involved);
+  for (const change of run.changes) {
+    if (!('task' in change)) continue;
+    const { task } = change;
+    latest.set(task.id, change);
+    // Handing a review to somebody by name does not let them see it: their groups must.
+    if (change.type !== 'task-created' && instance.review) continue;
+    const people = [task.assignee ?? [], task.owner ?? []].flat().map(principal.user);
+    for (const name of [...candidatesOf(task), ...people]) involved.add(name);
+  }
+  if (latest.size === 0) return;
+  instance.involved = [...involved];
+  tx.send(saveTasks, [JSON.stringify([...latest.values()].map((change) => rowOf(change, instance, run)))]);
+
+  for (const task of before.filter(({ id }) => latest.has(id))) {
+    for (const name of listedUnder(task)) tx.send(unlist, [name, task.id]);
+  }
+  const listings = [...latest.values()].flatMap(({ type, task }) =>
+    (type === 'task-ended' ? [] : listedUnder(task)).map((name) => ({
+      principal: name,
+      task_id: task.id,
+      due_at: dateOf(task.dueAt),
+      priority: task.priority,
+    })),
+  );
+  if (listings.length > 0) tx.send(list, [JSON.stringify(listings)]);
+}
+
+function listedUnder(task: Task): string[] {
+  return task.assignee ? [principal.assignee(task.assignee)] : candidatesOf(task);
+}
+
+function candidatesOf({ candidateUsers, candidateGroups }: Task): string[] {
+  return [...candidateUsers.map(principal.user), ...candidateGroups.map(principal.group)];
+}
+
+function rowOf(change: TaskChange, instance: InstanceRow, run: Run): object {
+  const { task, instanceId, tokenId, node } = change;
+  const unlessEmpty = (names: string[]) => (names.length > 0 ? names : null);
+  return {
+    id: task.id,
+    root_id: instance.id,
+    instance_id: instanceId,
+    token_id: tokenId,
+    element_id: node.id,
+    name: task.name,
+    description: task.description,
+    category: task.category,
+    form_key: task.formKey,
+    priority: task.priority,
+    created_at: dateOf(task.createdAt),
+    due_at: dateOf(task.dueAt),
+    claimed_at: dateOf(task.claimedAt),
+    assignee: task.assignee,
+    owner: task.owner,
+    delegation: task.delegation,
+    candidate_users: unlessEmpty(task.candidateUsers),
+    candidate_groups: unlessEmpty(task.candidateGroups),
+    ...(change.type === 'task-ended'
+      ? { ended_at: dateOf(run.context.now), delete_reason: change.reason }
+      : { excluded_users: unlessEmpty(barredFrom(new Execution(run, tokenId), instance.review)) }),
+  };
+}
+
+function dateOf(time: number | null): Date | null {
+  return time === null ? null : new Date(time);
+}

@@ -1,0 +1,38 @@
+import type { JsonObject } from '@countersign/bpmn';
+import type { Database, Transaction } from '@countersign/database';
+import type { Handlers } from './commands/handlers.js';
+import type { Definitions } from './repository/definitions.js';
+import type { Vote } from './tasks/review.js';
+
+/** What every part of the engine is given. */
+export interface EngineContext {
+  db: Database;
+  definitions: Definitions;
+  handlers: Handlers;
+  sagas: SagaPort;
+  /** Epoch milliseconds. */
+  now: () => number;
+}
+
+/** How the engine speaks to sagas. Each call is made in the transaction of the command that caused it. */
+export interface SagaPort {
+  requestSaga(tx: Transaction, request: SagaRequest): void;
+  reviewEnded(tx: Transaction, ended: ReviewEnded): Promise<void>;
+}
+
+export interface SagaRequest {
+  rootId: string;
+  /** Names the instance, the send task and the pass. The result is delivered under it. */
+  key: string;
+  saga: string;
+  input: JsonObject;
+  /** The key of the process definition that asks. */
+  model: string;
+}
+
+export interface ReviewEnded {
+  instanceId: string;
+  /** Undefined if it ended undecided. */
+  outcome: string | undefined;
+  votes: Vote[];
+}

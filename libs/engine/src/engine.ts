@@ -1,0 +1,97 @@
+import type { Caller } from '@countersign/auth';
+import type { JsonObject } from '@countersign/bpmn';
+import type { Database, Queryable } from '@countersign/database';
+import { readTrail, type Trail } from './audit/audit-trail.js';
+import { Handlers, type Handler } from './commands/handlers.js';
+import type { EngineContext, SagaPort } from './context.js';
+import { notFound } from './denial.js';
+import { Instances } from './instances/instances.js';
+import { Executor } from './jobs/executor.js';
+import { Jobs } from './jobs/jobs.js';
+import { LISTS, type ListName } from './queries/index.js';
+import type { Page, Row } from './queries/listing.js';
+import { Definitions, formOf } from './repository/definitions.js';
+import { Deployments } from './repository/deployments.js';
+import { Tasks } from './tasks/tasks.js';
+
+export interface EngineOptions {
+  /** Migrated with `EngineTables1798761700000`. */
+  db: Database;
+  sagas: SagaPort;
+  handlers?: Record<string, Handler>;
+  now?: () => number;
+  /** How soon after a node dies its jobs are taken over. */
+  leaseMs?: number;
+  jobsAtOnce?: number;
+}
+
+const TIMERS_AT_ONCE = 4;
+
+/** One node of the BPMN engine. Any number may share a database. */
+export class Engine {
+  readonly deployments: Deployments;
+  readonly instances: Instances;
+  readonly tasks: Tasks;
+  readonly jobs: Jobs;
+  private readonly context: EngineContext;
+  private executors: Executor[] = [];
+
+  constructor(private readonly options: EngineOptions) {
+    const { db, sagas, handlers = {}, now = Date.now, leaseMs = 6_000 } = options;
+    this.context = { db, sagas, now, handlers: new Handlers(handlers), definitions: new Definitions() };
+    this.instances = new Instances(this.context);
+    this.deployments = new Deployments(this.context, this.instances);
+    this.tasks = new Tasks(this.context);
+    this.jobs = new Jobs(this.context, leaseMs);
+  }
+
+  /** Until this is called, timers and async work wait for another node. */
+  startJobs(): void {
+    const { db, jobsAtOnce = 8 } = this.options;
+    this.executors = [
+      new Executor(db, this.jobs, { timer: true, atOnce: TIMERS_AT_ONCE }),
+      new Executor(db, this.jobs, { timer: false, atOnce: jobsAtOnce }),
+    ];
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.executors.splice(0).map((executor) => executor.stop()));
+    await this.jobs.stop();
+  }
+
+  /** A page of what the caller may see. `query` is checked here. */
+  list(caller: Caller, list: ListName, query: unknown = {}, db: Queryable = this.context.db): Promise<Page> {
+    return LISTS[list].page(db, caller, query);
+  }
+
+  get(
+    caller: Caller,
+    list: ListName,
+    id: string,
+    options?: { includeProcessVariables: boolean },
+  ): Promise<Row> {
+    return LISTS[list].one(this.context.db, caller, id, options);
+  }
+
+  auditTrail(caller: Caller, instanceId: string): Promise<Trail> {
+    return readTrail(this.context, caller, instanceId);
+  }
+
+  async resource(caller: Caller, deploymentId: string, name: string): Promise<Buffer> {
+    const { resources } = await this.get(caller, 'deployments', deploymentId);
+    const [row] = (resources as string[]).includes(name)
+      ? await this.context.db.query<{ content: Buffer }>(
+          'SELECT content FROM resources WHERE deployment_id = $1 AND name = $2',
+          [deploymentId, name],
+        )
+      : [];
+    if (!row) throw notFound('resource', name);
+    return row.content;
+  }
+
+  async startForm(caller: Caller, definitionId: string): Promise<JsonObject | undefined> {
+    const { id } = await this.get(caller, 'definitions', definitionId);
+    const definition = await this.context.definitions.get(this.context.db, id);
+    return formOf(definition, definition.model.start)?.schema;
+  }
+}

@@ -1,0 +1,14 @@
+export type { Trail } from './audit/audit-trail.js';
+export type { Handler, HandlerContext } from './commands/handlers.js';
+export type { ReviewEnded, SagaPort, SagaRequest } from './context.js';
+export { Denial, notFound, type WhyNot } from './denial.js';
+export { Engine, type EngineOptions } from './engine.js';
+export { EngineTables1798761700000 } from './migration.js';
+export type { ListName } from './queries/index.js';
+export { Listing, type Page, type Row } from './queries/listing.js';
+export { describeVariables, typeOf, type DescribedVariable } from './queries/variables.js';
+export type { Resource } from './repository/resources.js';
+export type { ReviewTerms, Vote } from './tasks/review.js';
+export type { Move } from './tasks/rules.js';
+export type { TaskDetail } from './tasks/tasks.js';
+export { byId, byKey, byText } from './queries/filters.js';

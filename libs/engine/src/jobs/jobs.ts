@@ -1,0 +1,137 @@
+import { Roles, type Caller } from '@countersign/auth';
+import { StepError, fireJob, step, type HandlerResult } from '@countersign/bpmn';
+import { BackgroundLoop, Refusal, failureCode, isOutage, log } from '@countersign/runtime';
+import { validate as isUuid } from 'uuid';
+import { requireRole } from '../access.js';
+import { attempt } from '../audit/audit-trail.js';
+import { Command } from '../commands/command.js';
+import { loadInstance } from '../commands/instance-row.js';
+import { LoadedRun } from '../commands/loaded-run.js';
+import type { EngineContext } from '../context.js';
+import { notFound } from '../denial.js';
+import { JobStore, topicOf, type LeasedJob } from './job-store.js';
+
+/** Runs jobs, for the executor and for operators, and keeps their leases alive meanwhile. */
+export class Jobs {
+  readonly store: JobStore;
+  private readonly running = new Set<LeasedJob>();
+  private readonly heartbeat: BackgroundLoop;
+
+  constructor(
+    private readonly context: EngineContext,
+    leaseMs: number,
+  ) {
+    this.store = new JobStore(context.db, context.now, leaseMs);
+    this.heartbeat = new BackgroundLoop({
+      name: 'renewing job leases',
+      pollMs: leaseMs / 3,
+      work: async () => {
+        if (this.running.size > 0) await this.store.renew([...this.running]);
+        return undefined;
+      },
+    });
+  }
+
+  /** One attempt. If it fails, that is recorded on the job and thrown. */
+  async run(job: LeasedJob, actor: string | null = null): Promise<void> {
+    this.heartbeat.start();
+    this.running.add(job);
+    try {
+      const ahead = job.callsHandler ? await this.callAhead(job) : undefined;
+      await this.context.db.transaction(async (tx) => {
+        // The instance is always locked before its jobs.
+        const [command, held] = await Promise.all([
+          Command.lock(this.context, tx, 'instance', job.rootId),
+          this.store.stillHolds(tx, job),
+        ]);
+        if (!held) return;
+        if (!command || !fireJob(command.run, job.id)) throw new Error(`No token holds the job ${job.id}.`);
+        if (ahead) command.calledAhead.set(ahead.key, ahead.result);
+        command.audit({ type: job.timer ? 'timer-fired' : 'job-ran', element: job.elementId });
+        await command.finish(actor);
+      });
+    } catch (error) {
+      // If our own database is away, the job has not failed: its lease runs out and it is taken again.
+      if (error instanceof StepError || !isOutage(error)) await this.recordFailure(job, error);
+      throw error;
+    } finally {
+      this.running.delete(job);
+    }
+  }
+
+  /** Runs it now, due or not. */
+  async execute(caller: Caller, id: string): Promise<void> {
+    requireRole(caller, 'run a job', Roles.operators);
+    const job = isUuid(id) ? await this.store.leaseOne(id) : undefined;
+    if (!job)
+      throw new Refusal('conflict', 'This job, or another of its instance, is running or has just run.');
+    try {
+      await this.run(job, caller.subject);
+    } finally {
+      this.context.db.wakeups.ring(topicOf(job));
+    }
+  }
+
+  /** Hands a timer or a dead letter to the executor now. A dead letter gets its attempts back. */
+  async release(caller: Caller, id: string): Promise<void> {
+    requireRole(caller, 'retry a job', Roles.operators);
+    const { db, now } = this.context;
+    const [job] = isUuid(id)
+      ? await db.query<{ root_id: string; timer: boolean }>('SELECT root_id, timer FROM jobs WHERE id = $1', [
+          id,
+        ])
+      : [];
+    if (!job) throw notFound('job', id);
+    await attempt(
+      this.context,
+      { caller, action: 'move a job of', lookup: 'instance', id: job.root_id },
+      async (command) => {
+        const [moved] = await command.tx.query<{ element_id: string }>(
+          `UPDATE jobs SET run_at = $2, attempts_left = CASE attempts_left WHEN 0 THEN attempts ELSE attempts_left END
+         WHERE id = $1 AND lease IS NULL RETURNING element_id`,
+          [id, new Date(now())],
+        );
+        if (!moved) throw new Refusal('conflict', 'This job is running, or has just run.');
+        command.audit({ type: 'job-moved', element: moved.element_id });
+      },
+    );
+    db.wakeups.ring(topicOf(job));
+  }
+
+  stop(): Promise<void> {
+    return this.heartbeat.stop();
+  }
+
+  /** Steps a throwaway copy as far as the handler and calls it, so that a slow call holds no lock. */
+  private async callAhead(
+    job: LeasedJob,
+  ): Promise<{ key: string; result: Promise<HandlerResult> } | undefined> {
+    const { db, handlers } = this.context;
+    const instance = await loadInstance(db, 'read', 'instance', job.rootId);
+    const { run } = await LoadedRun.resume(this.context, db, instance?.state ?? null);
+    if (!fireJob(run, job.id)) return undefined;
+    for (const effect of step(run)) {
+      if (effect.type !== 'call-handler') continue;
+      if (effect.elementId !== job.elementId) break;
+      const result = handlers.call(effect);
+      // A failure is thrown into the real run, where the model may allow for it.
+      await Promise.allSettled([result]);
+      return { key: effect.idempotencyKey, result };
+    }
+    return undefined;
+  }
+
+  private async recordFailure(job: LeasedJob, error: unknown): Promise<void> {
+    const failure = error instanceof StepError ? error.message : `It failed with ${failureCode(error)}.`;
+    const attemptsLeft = await this.store.fail(job, failure.replaceAll('\0', '').slice(0, 4_000));
+    // A handler's message may quote anything, so it goes on the job and not into the log.
+    const detail = {
+      job: job.id,
+      element: job.elementId,
+      attemptsLeft,
+      ...(!(error instanceof StepError) && { err: error }),
+    };
+    if (attemptsLeft === 0) log.error({ ...detail, alert: 'dead-letter' }, 'a job has used up its attempts');
+    else log.warn(detail, 'a job failed');
+  }
+}

@@ -1,0 +1,54 @@
+import type { Parameter } from '@countersign/database';
+import { commaList, plainText } from '@countersign/runtime';
+import { NIL, validate as isUuid } from 'uuid';
+import { z } from 'zod';
+
+export type Bind = (value: Parameter) => string;
+
+/** One query parameter. Values come as text from a URL, or typed from a JSON body. */
+export interface Filter {
+  schema: z.ZodType;
+  where(value: never, bind: Bind): string;
+  /** It picks out few rows by an index, so one plan suits every value. */
+  narrow?: boolean;
+}
+
+export const text = plainText(1_000);
+export const flag = z.union([z.boolean(), z.stringbool()]);
+export const textList = z.union([z.array(text), text.pipe(commaList)]).pipe(z.array(z.string()).max(1_000));
+export const integer = z.coerce.number().pipe(z.int32());
+const time = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], 'must be an ISO 8601 time')
+  .transform((written) => new Date(written));
+
+const compared = (schema: z.ZodType) => (test: string) => ({
+  schema,
+  where: (value: Parameter, bind: Bind) => test.replace('?', () => bind(value)),
+});
+
+/** In each of these, `?` stands for the value. */
+export const byText = compared(text);
+export const byInteger = compared(integer);
+export const byTime = compared(time);
+
+export function byKey(test: string): Filter {
+  return { ...byText(test), narrow: true };
+}
+
+/** Text that is no UUID matches nothing, as an unknown id would. */
+export function byId(column: string): Filter {
+  return { ...compared(text.transform((id) => (isUuid(id) ? id : NIL)))(`${column} = ?`), narrow: true };
+}
+
+export function byFlag(whenTrue: string, whenFalse = 'true'): Filter {
+  return { schema: flag, where: (value: boolean) => (value ? whenTrue : whenFalse) };
+}
+
+/** The filters that every list of something in an instance `i` has. */
+export const OF_DEFINITION = {
+  processDefinitionId: byText('i.definition_id = ?'),
+  processDefinitionKey: byText('i.definition_id = ANY (ARRAY(SELECT id FROM definitions WHERE key = ?))'),
+};
+
+export const durationSince = (start: string, end: string): string =>
+  `round(extract(epoch FROM ${end} - ${start}) * 1000)::float8`;

@@ -1,0 +1,155 @@
+import type { Caller } from '@countersign/auth';
+import type { JsonObject } from '@countersign/bpmn';
+import { sql, type Parameter, type Queryable } from '@countersign/database';
+import { parseOrRefuse } from '@countersign/runtime';
+import { z } from 'zod';
+import { visibleTo } from '../access.js';
+import { notFound } from '../denial.js';
+import { flag, integer, type Bind, type Filter } from './filters.js';
+import { describeVariables, type DescribedVariable } from './variables.js';
+
+export type Row = Record<string, unknown> & { id: string };
+
+export interface Page<Item = Row> {
+  data: Item[];
+  total: number;
+  totalIsLowerBound?: true;
+  start: number;
+  sort: string;
+  order: string;
+  size: number;
+}
+
+export interface ListingSpec {
+  /** What one row is called, and the filter that picks it by id. */
+  what: string;
+  idFilter?: string;
+  select: string;
+  from: string;
+  where?: string;
+  /** Unless `from` has an instance `i`, which decides who sees a row, every caller sees them all. */
+  public?: boolean;
+  filters: Record<string, Filter>;
+  /** The first is the default, and breaks ties. */
+  sorts: Record<string, string>;
+  /** Rows have `variables`, with this scope, which `includeProcessVariables` fills. */
+  variables?: DescribedVariable['scope'];
+  finish?: (row: Row) => Row;
+}
+
+export type Query = Record<string, unknown> & {
+  start: number;
+  size: number;
+  sort: string;
+  order: 'asc' | 'desc';
+};
+
+/** How the rows of a query are found, and counted up to a limit. */
+export interface Plan {
+  where(bind: Bind): string;
+  /** Selects `seen`, the rows that it looked at, and `total`. It stops at one more than `countLimit`. */
+  count(bind: Bind): string;
+  countLimit: number;
+}
+
+/** Counting is linear, so it stops this far past the start of the page. */
+const COUNT_AHEAD = 10_000;
+
+/** A list that is filtered, sorted and paged in Flowable's manner. Column aliases are its field names. */
+export class Listing {
+  private readonly schema: z.ZodType;
+
+  constructor(protected readonly spec: ListingSpec) {
+    const sorts = Object.keys(spec.sorts);
+    this.schema = z.strictObject({
+      ...Object.fromEntries(
+        Object.entries(spec.filters).map(([name, { schema }]) => [name, schema.nullish()]),
+      ),
+      ...(spec.variables && { includeProcessVariables: flag.nullish() }),
+      start: integer.pipe(z.number().min(0).max(10_000_000)).default(0),
+      size: integer.pipe(z.number().min(0).max(1_000)).default(10),
+      sort: z.enum(sorts).default(sorts[0] ?? ''),
+      order: z.enum(['asc', 'desc']).default('asc'),
+    });
+  }
+
+  async page(db: Queryable, caller: Caller, input: unknown): Promise<Page> {
+    const query = parseOrRefuse(this.schema, input) as Query;
+    const { start, size, sort, order } = query;
+    const { select, from, sorts, variables } = this.spec;
+    const plan = this.plan(caller, query);
+    const extra = query.includeProcessVariables ? ', i.variables, i.variable_types' : '';
+    const orderBy = [...new Set([sorts[sort], Object.values(sorts)[0]])].map(
+      (column = '') => `${column} ${order}`,
+    );
+    const rows = await this.run<Row>(db, query, (bind) => {
+      const paging = `LIMIT ${bind(size)} OFFSET ${bind(start)}`;
+      return `SELECT ${select}${extra} FROM ${from} WHERE ${plan.where(bind)} ORDER BY ${orderBy.join()} ${paging}`;
+    });
+    const data = rows.map((row) => {
+      const finished = this.spec.finish?.(row) ?? row;
+      return variables ? withVariables(finished, variables) : finished;
+    });
+    const page = { data, total: start + data.length, start, sort, order, size: data.length };
+    if (data.length < size && (data.length > 0 || start === 0)) return page;
+
+    const [counted] = await this.run<{ seen: number; total: number }>(db, query, (bind) => plan.count(bind));
+    const { seen = 0, total = 0 } = counted ?? {};
+    return seen > plan.countLimit
+      ? { ...page, total: Math.max(total, page.total + 1), totalIsLowerBound: true }
+      : { ...page, total };
+  }
+
+  async one(db: Queryable, caller: Caller, id: string, options: object = {}): Promise<Row> {
+    const { what, idFilter = 'id' } = this.spec;
+    const { data } = await this.page(db, caller, { ...options, [idFilter]: id, size: 2 });
+    if (!data[0]) throw notFound(what, id);
+    return data[0];
+  }
+
+  protected plan(caller: Caller, query: Query, also: (bind: Bind) => string[] = () => []): Plan {
+    const where = (bind: Bind) => {
+      const visible = this.spec.public ? 'true' : visibleTo(caller, bind);
+      return [this.spec.where ?? 'true', visible, ...this.conditions(query, bind), ...also(bind)].join(
+        ' AND ',
+      );
+    };
+    const limit = query.start + COUNT_AHEAD;
+    return {
+      where,
+      countLimit: limit,
+      count: (bind) => `
+        SELECT count(*)::int AS seen, count(*)::int AS total
+        FROM (SELECT FROM ${this.spec.from} WHERE ${where(bind)} LIMIT ${bind(limit + 1)}) counted`,
+    };
+  }
+
+  protected conditions(query: Query, bind: Bind): string[] {
+    return this.given(query).map(([name, filter]) => `(${filter.where(query[name] as never, bind)})`);
+  }
+
+  protected isNarrow(query: Query): boolean {
+    return this.given(query).some(([, { narrow }]) => narrow);
+  }
+
+  private given(query: Query): [string, Filter][] {
+    return Object.entries(this.spec.filters).filter(
+      ([name]) => query[name] !== undefined && query[name] !== null,
+    );
+  }
+
+  /** The commonest shapes are prepared. The rest are too many to keep, and their best plans depend on their values. */
+  private run<Result>(db: Queryable, query: Query, write: (bind: Bind) => string): Promise<Result[]> {
+    const parameters: Parameter[] = [];
+    const text = write((value) => `$${parameters.push(value)}`);
+    return db.query(
+      this.isNarrow(query) && this.given(query).length <= 2 ? sql<Result>(text) : text,
+      parameters,
+    );
+  }
+}
+
+function withVariables({ variables, variable_types, ...row }: Row, scope: DescribedVariable['scope']): Row {
+  const types = variable_types as Record<string, string> | undefined;
+  return { ...row, variables: describeVariables((variables ?? {}) as JsonObject, types, scope) };
+}

@@ -1,0 +1,82 @@
+import { whyUnstorable, type Form, type Json, type Variable } from '@countersign/bpmn';
+import type { FieldProblem } from '@countersign/runtime';
+import { refuseProblems } from '../denial.js';
+import type { Review } from './review.js';
+
+/** What a task, or a start event, takes. */
+export interface Expected {
+  form: Form | undefined;
+  /** The only variables that may be set, or undefined for any. */
+  fields: string[] | undefined;
+  /** Empty unless completing it is a vote in a review. */
+  decisions: string[];
+}
+
+const MAX_REASON_LENGTH = 10_000;
+
+/** Every task of a review is a vote, unless it has a form that asks for no `decision`. */
+export function expectedBy(form: Form | undefined, review: Review | null): Expected {
+  if (!review || (form && !form.fields.includes('decision')))
+    return { form, fields: form?.fields, decisions: [] };
+  const offered = form?.optionsOf('decision') ?? review.outcomes;
+  return {
+    form,
+    fields: [...new Set(['decision', 'reason', ...(form?.fields ?? [])])],
+    decisions: review.outcomes.filter((outcome) => offered.includes(outcome)),
+  };
+}
+
+/** Refuses variables that may not be set, naming each. With `partial`, none is required. */
+export function checkSubmission(
+  variables: Variable[],
+  { form, fields, decisions }: Expected,
+  {
+    sealed = [],
+    review = false,
+    partial = false,
+  }: { sealed?: string[]; review?: boolean; partial?: boolean } = {},
+): void {
+  const problems = new Map<string, string>();
+  const values = new Map<string, Json>();
+  const note = (field: string, message: string | undefined) => {
+    if (message && !problems.has(field)) problems.set(field, message);
+  };
+  for (const { name, value } of variables) {
+    note(name, whyUnstorable(name, value));
+    if (values.has(name)) note(name, 'is given twice');
+    if (sealed.includes(name)) note(name, 'is a fact, and cannot change');
+    if (fields && !fields.includes(name)) note(name, `is not among the fields: ${fields.join(', ')}`);
+    values.set(name, value);
+  }
+  const ofForm = new Map([...values].filter(([name]) => form?.fields.includes(name)));
+  for (const { field, message } of form?.check(ofForm, partial) ?? []) note(field, message);
+  if (review && fields?.includes('decision')) {
+    for (const { field, message } of voteProblems(values, decisions)) {
+      if (!partial || values.has(field)) note(field, message);
+    }
+  }
+  refuseProblems([...problems].map(([field, message]) => ({ field: field.slice(0, 255), message })));
+}
+
+function* voteProblems(values: Map<string, Json>, decisions: string[]): Generator<FieldProblem> {
+  const [decision, reason] = [values.get('decision'), values.get('reason')];
+  if (typeof decision !== 'string' || !decisions.includes(decision)) {
+    yield { field: 'decision', message: `must be one of ${decisions.join(', ')}` };
+  }
+  if (
+    typeof reason !== 'string' ||
+    !/[\p{L}\p{N}\p{P}\p{S}]/u.test(reason) ||
+    reason.length > MAX_REASON_LENGTH
+  ) {
+    yield {
+      field: 'reason',
+      message: `must be text that is not blank, of at most ${MAX_REASON_LENGTH} characters`,
+    };
+  }
+}
+
+export function valuesOf(variables: Variable[]): Record<string, Json> | undefined {
+  return variables.length > 0
+    ? Object.fromEntries(variables.map(({ name, value }) => [name, value]))
+    : undefined;
+}

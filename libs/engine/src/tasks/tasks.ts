@@ -1,0 +1,156 @@
+import type { Caller } from '@countersign/auth';
+import {
+  changeTask,
+  excludedUsers,
+  submitToTask,
+  type Execution,
+  type JsonObject,
+  type Task,
+  type Variable,
+} from '@countersign/bpmn';
+import { sql, type Queryable } from '@countersign/database';
+import { maySee } from '../access.js';
+import { attempt } from '../audit/audit-trail.js';
+import type { Command } from '../commands/command.js';
+import { loadInstance, type Lookup } from '../commands/instance-row.js';
+import { LoadedRun } from '../commands/loaded-run.js';
+import type { EngineContext } from '../context.js';
+import { Denial, notFound, type WhyNot } from '../denial.js';
+import { describeVariables, type DescribedVariable } from '../queries/variables.js';
+import { decide, type Move } from './rules.js';
+import { checkSubmission, expectedBy, valuesOf } from './submission.js';
+
+/** An open task as one caller finds it. */
+export interface TaskDetail {
+  id: string;
+  fields: string[] | null;
+  decisions: string[];
+  form: JsonObject | null;
+  /** Why the caller could not complete it now. */
+  whyNot: WhyNot | null;
+  variables: DescribedVariable[];
+}
+
+const EVENTS: Record<Move['action'], string> = {
+  claim: 'task-claimed',
+  unclaim: 'task-unclaimed',
+  assign: 'task-assigned',
+  delegate: 'task-delegated',
+  resolve: 'task-resolved',
+  complete: 'task-completed',
+};
+
+const ending = sql<{ assignee: string | null; delete_reason: string | null; ended_at: Date }>(
+  'SELECT assignee, delete_reason, ended_at FROM tasks WHERE id = $1',
+);
+
+export class Tasks {
+  constructor(private readonly context: EngineContext) {}
+
+  /** `variables` count only when completing or resolving. If anything that follows fails, the task stays as it was. */
+  act(caller: Caller, taskId: string, move: Move, variables: Variable[] = []): Promise<void> {
+    return attempt(
+      this.context,
+      { caller, action: move.action, lookup: 'task', id: taskId },
+      async (command) => {
+        const [execution] = command.run.find(({ task }) => task?.id === taskId.toLowerCase());
+        const task = execution?.token.task;
+        if (!execution || !task) throw await whyClosed(command.tx, taskId);
+
+        const open = { task, excluded: excludedUsers(execution), review: command.instance.review };
+        const after = decide(open, caller, move, execution.now);
+        if ('code' in after) throw new Denial(after);
+        changeTask(execution, after);
+        const event = { type: EVENTS[move.action], task: task.id };
+        if (move.action === 'complete' || move.action === 'resolve') {
+          submit(command, execution, { caller, task, variables, completes: move.action === 'complete' });
+          command.audit({ ...event, variables: valuesOf(variables) });
+        } else {
+          command.audit({ ...event, assignee: after.assignee });
+        }
+      },
+    );
+  }
+
+  /** The open tasks of an instance, or of the instance that a task is in. */
+  async details(
+    caller: Caller,
+    lookup: Lookup,
+    id: string,
+    db: Queryable = this.context.db,
+  ): Promise<TaskDetail[]> {
+    const instance = await loadInstance(db, 'read', lookup, id);
+    if (!instance || !maySee(caller, instance)) return [];
+    const { review } = instance;
+    const loaded = await LoadedRun.resume(this.context, db, instance.state);
+    return loaded.run
+      .find(({ task }) => task && (lookup === 'instance' || task.id === id.toLowerCase()))
+      .flatMap((execution) => {
+        const { task } = execution.token;
+        if (!task) return [];
+        const { form, fields, decisions } = expectedBy(loaded.formAt(execution), review);
+        const open = { task, excluded: excludedUsers(execution), review };
+        const after = decide(open, caller, { action: 'complete' }, execution.now);
+        const types = Object.fromEntries(
+          execution.scopes.flatMap(({ token }) => Object.entries(token.types ?? {})),
+        );
+        return {
+          id: task.id,
+          fields: fields ?? null,
+          decisions,
+          form: form?.schema ?? null,
+          whyNot: 'code' in after ? after : null,
+          variables: describeVariables(execution.variables(), types, 'global'),
+        };
+      });
+  }
+
+  async detail(caller: Caller, taskId: string): Promise<TaskDetail> {
+    const [detail] = await this.details(caller, 'task', taskId);
+    if (!detail) throw notFound('task', taskId);
+    return detail;
+  }
+}
+
+function submit(
+  command: Command,
+  execution: Execution,
+  {
+    caller,
+    task,
+    variables,
+    completes,
+  }: { caller: Caller; task: Task; variables: Variable[]; completes: boolean },
+): void {
+  const { review } = command.instance;
+  const expected = expectedBy(command.loaded.formAt(execution), review);
+  checkSubmission(variables, expected, {
+    sealed: execution.process.sealed,
+    review: !!review,
+    partial: !completes,
+  });
+  submitToTask(execution, caller.subject, variables);
+  if (!completes) return;
+
+  const { decision, reason } = valuesOf(variables) ?? {};
+  if (review && typeof decision === 'string' && typeof reason === 'string') {
+    const voter = {
+      subject: caller.subject,
+      groups: [...caller.roles],
+      at: new Date(execution.now).toISOString(),
+    };
+    review.votes.push({ taskId: task.id, taskName: task.name, decision, reason, ...voter });
+  }
+  execution.complete();
+}
+
+async function whyClosed(db: Queryable, taskId: string): Promise<Error> {
+  const [task] = await db.query(ending, [taskId]);
+  if (!task) return notFound('task', taskId);
+  const when = task.ended_at.toISOString();
+  const message =
+    task.delete_reason === null
+      ? `${task.assignee ?? 'Somebody'} completed this task at ${when}.`
+      : `This task was closed at ${when}, and nothing that you sent was saved. ${task.delete_reason}`;
+  return new Denial({ code: 'task-closed', message });
+}
