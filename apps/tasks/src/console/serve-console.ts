@@ -1,0 +1,47 @@
+import fastifyStatic from '@fastify/static';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { Settings } from '../settings.js';
+
+/** The console's files and its configuration, which hold no data and need no token, and every answer's headers. */
+export async function serveConsole(
+  app: NestFastifyApplication,
+  settings: Settings,
+  folder: string,
+): Promise<void> {
+  const fastify = app.getHttpAdapter().getInstance();
+  const headers = {
+    'content-security-policy': contentSecurityPolicy(settings),
+    'x-content-type-options': 'nosniff',
+    'referrer-policy': 'no-referrer',
+    'cache-control': 'no-store',
+  };
+  fastify.addHook('onRequest', (_request, reply, done) => {
+    reply.headers(headers);
+    done();
+  });
+
+  fastify.get('/console-config.json', () => ({
+    issuer: settings.OIDC_ISSUER,
+    clientId: settings.CONSOLE_CLIENT_ID,
+    audience: settings.OIDC_AUDIENCE,
+    rolesClaim: settings.OIDC_ROLES_CLAIM,
+    paymentsUrl: settings.PAYMENTS_URL,
+    temporalWebUrl: settings.TEMPORAL_WEB_URL ?? null,
+  }));
+  await app.register(fastifyStatic, { root: folder, dotfiles: 'ignore' });
+}
+
+function contentSecurityPolicy({ OIDC_ISSUER, PAYMENTS_URL }: Settings): string {
+  const origins = [OIDC_ISSUER, PAYMENTS_URL].map((url) => new URL(url).origin);
+  return [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self' data:",
+    "font-src 'self'",
+    `connect-src 'self' ${origins.join(' ')}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ].join('; ');
+}

@@ -1,0 +1,37 @@
+import { STATUS_CODES } from 'node:http';
+import { StepError } from '@countersign/bpmn';
+import { Denial } from '@countersign/engine';
+import { ProblemFilter, httpFailure, type HttpFailure } from '@countersign/http';
+import { Catch, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+
+/** Flowable's error body under `/process-api`, and problem documents elsewhere, as on the payment service. */
+@Catch()
+export class FlowableErrorFilter implements ExceptionFilter {
+  catch(error: unknown, host: ArgumentsHost): void {
+    const http = host.switchToHttp();
+    if (!http.getRequest<FastifyRequest>().url.startsWith('/process-api')) {
+      new ProblemFilter().catch(error, host);
+      return;
+    }
+    const { status, detail, problems, headers } =
+      error instanceof StepError ? stepFailure(error) : httpFailure(error);
+    const phrase = STATUS_CODES[status] ?? '';
+    void http
+      .getResponse<FastifyReply>()
+      .status(status)
+      .headers(headers)
+      .type('application/json')
+      .send({
+        message: phrase.charAt(0) + phrase.slice(1).toLowerCase(),
+        exception: detail,
+        code: error instanceof Denial ? error.code : error instanceof StepError ? 'step-failed' : undefined,
+        problems: problems.length > 0 ? problems : undefined,
+      });
+  }
+}
+
+/** The model's fault and not the service's, so the caller is told what it was. */
+function stepFailure({ message }: StepError): HttpFailure {
+  return { status: 500, detail: `Nothing was changed, because ${message}`, problems: [], headers: {} };
+}

@@ -1,0 +1,123 @@
+import type { Caller } from '@countersign/auth';
+import {
+  Engine,
+  describeVariables,
+  notFound,
+  type DescribedVariable,
+  type Page,
+  type Row,
+} from '@countersign/engine';
+import { AllowSignedIn, CurrentCaller } from '@countersign/http';
+import { plainText } from '@countersign/runtime';
+import { Body, Controller, Delete, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { variables } from './variables.js';
+
+const starting = z
+  .strictObject({
+    processDefinitionKey: plainText(300).nullish(),
+    processDefinitionId: plainText(300).nullish(),
+    businessKey: plainText(255).nullish(),
+    name: plainText(255).nullish(),
+    variables: variables.nullish(),
+    returnVariables: z.boolean().nullish(),
+  })
+  .refine((body) => !body.processDefinitionKey !== !body.processDefinitionId, {
+    path: ['processDefinitionKey'],
+    message: 'either this or processDefinitionId is required, and not both',
+  });
+
+const deleting = z.object({ deleteReason: plainText(1_000).optional() });
+
+@AllowSignedIn()
+@Controller('process-api')
+export class InstancesController {
+  constructor(@Inject(Engine) private readonly engine: Engine) {}
+
+  @Post('runtime/process-instances')
+  async start(
+    @CurrentCaller() caller: Caller,
+    @Body({ schema: starting }) body: z.output<typeof starting>,
+  ): Promise<Row> {
+    const { processDefinitionKey, processDefinitionId, businessKey = null, name = null } = body;
+    const { id, definition, startedAt, ended, ...started } = await this.engine.instances.start(caller, {
+      by: processDefinitionKey ? 'key' : 'id',
+      definition: processDefinitionKey ?? processDefinitionId ?? '',
+      businessKey,
+      name,
+      variables: body.variables ?? [],
+    });
+    return {
+      id,
+      name,
+      businessKey,
+      processDefinitionId: definition.id,
+      processDefinitionName: definition.model.name,
+      processDefinitionDescription: definition.model.documentation,
+      startUserId: caller.subject,
+      startTime: startedAt,
+      tenantId: '',
+      suspended: false,
+      ended,
+      completed: ended,
+      activityId: null,
+      variables: body.returnVariables ? started.variables : [],
+    };
+  }
+
+  @Get('runtime/process-instances')
+  list(@CurrentCaller() caller: Caller, @Query() query: unknown): Promise<Page> {
+    return this.engine.list(caller, 'runningInstances', query);
+  }
+
+  @Post('query/process-instances')
+  @HttpCode(200)
+  query(@CurrentCaller() caller: Caller, @Query() paging: object, @Body() filters?: object): Promise<Page> {
+    return this.list(caller, { ...filters, ...paging });
+  }
+
+  @Get('runtime/process-instances/:id')
+  get(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
+    return this.engine.get(caller, 'runningInstances', id);
+  }
+
+  @Delete('runtime/process-instances/:id')
+  @HttpCode(204)
+  delete(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query({ schema: deleting }) { deleteReason }: z.output<typeof deleting>,
+  ): Promise<void> {
+    return this.engine.instances.delete(caller, id, deleteReason ?? `${caller.subject} deleted the process.`);
+  }
+
+  @Get('runtime/process-instances/:id/variables')
+  async variables(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DescribedVariable[]> {
+    const instance = await this.engine.get(caller, 'runningInstances', id, { includeProcessVariables: true });
+    return instance.variables as DescribedVariable[];
+  }
+
+  @Get('runtime/process-instances/:id/variables/:name')
+  async variable(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Param('name') name: string,
+  ): Promise<DescribedVariable> {
+    const found = (await this.variables(caller, id)).find((variable) => variable.name === name);
+    if (!found) throw notFound('variable', name);
+    return found;
+  }
+
+  @Put('runtime/process-instances/:id/variables')
+  @HttpCode(201)
+  async setVariables(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body({ schema: variables }) given: z.output<typeof variables>,
+  ): Promise<DescribedVariable[]> {
+    await this.engine.instances.setVariables(caller, id, given);
+    return given.flatMap(({ name, value, type }) =>
+      describeVariables({ [name]: value }, type ? { [name]: type } : {}, 'local'),
+    );
+  }
+}

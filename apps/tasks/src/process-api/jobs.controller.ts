@@ -1,0 +1,58 @@
+import type { Caller } from '@countersign/auth';
+import { Engine, type ListName, type Page, type Row } from '@countersign/engine';
+import { AllowSignedIn, CurrentCaller } from '@countersign/http';
+import {
+  Body,
+  Controller,
+  Get,
+  HttpCode,
+  Inject,
+  NotFoundException,
+  Param,
+  Post,
+  Query,
+} from '@nestjs/common';
+import { z } from 'zod';
+
+const LISTS = new Map<string, ListName>([
+  ['jobs', 'asyncJobs'],
+  ['timer-jobs', 'timerJobs'],
+  ['deadletter-jobs', 'deadLetterJobs'],
+]);
+
+const acting = z.strictObject({ action: z.enum(['execute', 'move']) });
+
+@AllowSignedIn()
+@Controller('process-api/management/:kind')
+export class JobsController {
+  constructor(@Inject(Engine) private readonly engine: Engine) {}
+
+  @Get()
+  list(@CurrentCaller() caller: Caller, @Param('kind') kind: string, @Query() query: unknown): Promise<Page> {
+    return this.engine.list(caller, listOf(kind), query);
+  }
+
+  @Get(':id')
+  get(@CurrentCaller() caller: Caller, @Param('kind') kind: string, @Param('id') id: string): Promise<Row> {
+    return this.engine.get(caller, listOf(kind), id);
+  }
+
+  @Post(':id')
+  @HttpCode(204)
+  async act(
+    @CurrentCaller() caller: Caller,
+    @Param('kind') kind: string,
+    @Param('id') id: string,
+    @Body({ schema: acting }) { action }: z.output<typeof acting>,
+  ): Promise<void> {
+    await this.get(caller, kind, id);
+    if (action === 'execute') await this.engine.jobs.execute(caller, id);
+    else await this.engine.jobs.release(caller, id);
+  }
+}
+
+function listOf(kind: string): ListName {
+  const list = LISTS.get(kind);
+  if (!list) throw new NotFoundException(`Under management there are only ${[...LISTS.keys()].join(', ')}.`);
+  return list;
+}

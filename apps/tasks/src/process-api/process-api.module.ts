@@ -1,0 +1,38 @@
+import { Cases, type TaskSide } from '@countersign/cases';
+import { Engine } from '@countersign/engine';
+import multipart from '@fastify/multipart';
+import { Module, type DynamicModule } from '@nestjs/common';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { CasesController } from './cases.controller.js';
+import { HistoryController } from './history.controller.js';
+import { InstancesController } from './instances.controller.js';
+import { JobsController } from './jobs.controller.js';
+import { RepositoryController } from './repository.controller.js';
+import { TasksController } from './tasks.controller.js';
+
+/** Any valid token reaches these routes: the engine decides what each caller sees and may do. */
+@Module({
+  controllers: [
+    RepositoryController,
+    InstancesController,
+    TasksController,
+    JobsController,
+    HistoryController,
+    CasesController,
+  ],
+})
+export class ProcessApiModule {
+  static of({ engine, cases }: TaskSide): DynamicModule {
+    return {
+      module: ProcessApiModule,
+      providers: [
+        { provide: Engine, useValue: engine },
+        { provide: Cases, useValue: cases },
+      ],
+    };
+  }
+}
+
+export async function acceptUploads(app: NestFastifyApplication): Promise<void> {
+  await app.register(multipart, { limits: { fileSize: 5_000_000, files: 50, fields: 10, fieldSize: 1_000 } });
+}

@@ -1,0 +1,149 @@
+import { extname } from 'node:path';
+import { Roles, type Caller } from '@countersign/auth';
+import type { JsonObject } from '@countersign/bpmn';
+import { Engine, notFound, type Page, type Resource, type Row } from '@countersign/engine';
+import { Allow, AllowSignedIn, CurrentCaller } from '@countersign/http';
+import { Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
+import {
+  Body,
+  Controller,
+  Delete,
+  Get,
+  HttpCode,
+  Inject,
+  Param,
+  Post,
+  Query,
+  Req,
+  StreamableFile,
+} from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+
+const naming = z.object({ deploymentName: plainText(255).optional(), files: z.array(plainText(255)) });
+const approval = z.object({ action: z.literal('approve') });
+const deleting = z.object({ cascade: z.stringbool().default(false) });
+
+/** An uploaded file is never served as something that a browser would run. */
+const MEDIA_TYPES: Partial<Record<string, string>> = {
+  '.bpmn': 'application/xml',
+  '.xml': 'application/xml',
+  '.form': 'application/json',
+  '.png': 'image/png',
+};
+
+@AllowSignedIn()
+@Controller('process-api/repository')
+export class RepositoryController {
+  constructor(@Inject(Engine) private readonly engine: Engine) {}
+
+  /** The role is checked here as well, so that nobody else's upload is read. */
+  @Post('deployments')
+  @Allow(Roles.modellers)
+  async deploy(
+    @CurrentCaller() caller: Caller,
+    @Req() request: FastifyRequest,
+    @Query() query: object,
+  ): Promise<Row> {
+    const { resources, fields } = await readUpload(request);
+    const files = resources.map(({ name }) => name);
+    const { deploymentName } = parseOrRefuse(naming, { ...fields, ...query, files });
+    const name = deploymentName ?? files[0]?.split('.')[0] ?? '';
+    return this.deployment(caller, await this.engine.deployments.deploy(caller, name, resources));
+  }
+
+  @Get('deployments')
+  deployments(@CurrentCaller() caller: Caller, @Query() query: unknown): Promise<Page> {
+    return this.engine.list(caller, 'deployments', query);
+  }
+
+  @Get('deployments/:id')
+  deployment(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
+    return this.engine.get(caller, 'deployments', id);
+  }
+
+  @Post('deployments/:id')
+  @HttpCode(200)
+  async approve(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body({ schema: approval }) _body: unknown,
+  ): Promise<Row> {
+    await this.engine.deployments.approve(caller, id);
+    return this.deployment(caller, id);
+  }
+
+  @Delete('deployments/:id')
+  @HttpCode(204)
+  delete(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query({ schema: deleting }) { cascade }: z.output<typeof deleting>,
+  ): Promise<void> {
+    return this.engine.deployments.delete(caller, id, cascade);
+  }
+
+  @Get('deployments/:id/resources')
+  async resources(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<object[]> {
+    const { resources } = await this.deployment(caller, id);
+    return (resources as string[]).map((name) => ({
+      id: name,
+      mediaType: mediaTypeOf(name),
+      type: mediaTypeOf(name) === 'application/xml' ? 'processDefinition' : 'resource',
+    }));
+  }
+
+  @Get('deployments/:id/resourcedata/:name')
+  async resource(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Param('name') name: string,
+  ): Promise<StreamableFile> {
+    return new StreamableFile(await this.engine.resource(caller, id, name), { type: mediaTypeOf(name) });
+  }
+
+  @Get('process-definitions')
+  definitions(@CurrentCaller() caller: Caller, @Query() query: unknown): Promise<Page> {
+    return this.engine.list(caller, 'definitions', query);
+  }
+
+  @Get('process-definitions/:id')
+  definition(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
+    return this.engine.get(caller, 'definitions', id);
+  }
+
+  @Get('process-definitions/:id/resourcedata')
+  async xml(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<StreamableFile> {
+    const { deploymentId, resource } = await this.definition(caller, id);
+    return this.resource(caller, deploymentId as string, resource as string);
+  }
+
+  @Get('process-definitions/:id/start-form')
+  async startForm(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<JsonObject> {
+    const form = await this.engine.startForm(caller, id);
+    if (!form) throw notFound('start form for the process definition', id);
+    return form;
+  }
+}
+
+async function readUpload(request: FastifyRequest): Promise<{ resources: Resource[]; fields: object }> {
+  if (!request.isMultipart()) throw Refusal.ofField('invalid', 'body', 'must be multipart/form-data');
+  const resources: Resource[] = [];
+  const fields = new Map<string, unknown>();
+  try {
+    for await (const part of request.parts()) {
+      if (part.type === 'file') resources.push({ name: part.filename, content: await part.toBuffer() });
+      else fields.set(part.fieldname, part.value);
+    }
+  } catch (error) {
+    const { statusCode, message } = error as Error & { statusCode?: number };
+    if (statusCode === 413)
+      throw Refusal.ofField('too-large', 'file', 'a deployment may have 50 files of 5 MB each');
+    throw Refusal.ofField('invalid', 'body', message);
+  }
+  return { resources, fields: Object.fromEntries(fields) };
+}
+
+function mediaTypeOf(name: string): string {
+  return MEDIA_TYPES[extname(name).toLowerCase()] ?? 'application/octet-stream';
+}

@@ -1,0 +1,107 @@
+import type { Caller } from '@countersign/auth';
+import type { JsonObject } from '@countersign/bpmn';
+import {
+  Engine,
+  notFound,
+  type DescribedVariable,
+  type Move,
+  type Page,
+  type Row,
+} from '@countersign/engine';
+import { AllowSignedIn, CurrentCaller } from '@countersign/http';
+import { plainText } from '@countersign/runtime';
+import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { variables } from './variables.js';
+
+const user = plainText(255);
+
+/** Flowable's clients send every field with every action, mostly as null. */
+const acting = z
+  .strictObject({
+    action: z.enum(['claim', 'unclaim', 'complete', 'delegate', 'resolve']),
+    assignee: user.nullish(),
+    variables: variables.nullish(),
+    outcome: z.null().optional(),
+    formDefinitionId: z.null().optional(),
+    transientVariables: z.tuple([]).nullish(),
+  })
+  .refine(({ action, assignee }) => action !== 'delegate' || assignee, {
+    path: ['assignee'],
+    message: 'is required',
+  })
+  .refine(({ action, variables }) => !variables?.length || action === 'complete' || action === 'resolve', {
+    path: ['variables'],
+    message: 'are taken only by complete and resolve',
+  });
+
+const reassigning = z.strictObject({ assignee: user.nullable() });
+
+@AllowSignedIn()
+@Controller('process-api')
+export class TasksController {
+  constructor(@Inject(Engine) private readonly engine: Engine) {}
+
+  @Get('runtime/tasks')
+  list(@CurrentCaller() caller: Caller, @Query() query: unknown): Promise<Page> {
+    return this.engine.list(caller, 'openTasks', query);
+  }
+
+  @Post('query/tasks')
+  @HttpCode(200)
+  query(@CurrentCaller() caller: Caller, @Query() paging: object, @Body() filters?: object): Promise<Page> {
+    return this.list(caller, { ...filters, ...paging });
+  }
+
+  @Get('runtime/tasks/:id')
+  get(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
+    return this.engine.get(caller, 'openTasks', id);
+  }
+
+  @Post('runtime/tasks/:id')
+  @HttpCode(200)
+  act(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body({ schema: acting }) body: z.output<typeof acting>,
+  ): Promise<void> {
+    return this.engine.tasks.act(caller, id, moveOf(body, caller), body.variables ?? []);
+  }
+
+  @Put('runtime/tasks/:id')
+  async reassign(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body({ schema: reassigning }) { assignee }: z.output<typeof reassigning>,
+  ): Promise<Row> {
+    await this.engine.tasks.act(caller, id, { action: 'assign', assignee });
+    return this.get(caller, id);
+  }
+
+  @Get('runtime/tasks/:id/variables')
+  async variables(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DescribedVariable[]> {
+    return (await this.engine.tasks.detail(caller, id)).variables;
+  }
+
+  @Get('runtime/tasks/:id/form')
+  async form(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<JsonObject> {
+    const { form } = await this.engine.tasks.detail(caller, id);
+    if (!form) throw notFound('form for the task', id);
+    return form;
+  }
+
+  @Get('runtime/tasks/:id/identitylinks')
+  async identityLinks(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<object[]> {
+    const task = await this.get(caller, id);
+    return [
+      ...['assignee', 'owner'].flatMap((type) => (task[type] ? { type, user: task[type], group: null } : [])),
+      ...(task.candidateUsers as string[]).map((name) => ({ type: 'candidate', user: name, group: null })),
+      ...(task.candidateGroups as string[]).map((group) => ({ type: 'candidate', user: null, group })),
+    ];
+  }
+}
+
+function moveOf({ action, assignee }: z.output<typeof acting>, { subject }: Caller): Move {
+  if (action !== 'claim' && action !== 'delegate') return { action };
+  return assignee === null ? { action: 'unclaim' } : { action, assignee: assignee ?? subject };
+}

@@ -1,0 +1,42 @@
+import type { Json, Variable } from '@countersign/bpmn';
+import { typeOf } from '@countersign/engine';
+import { plainText } from '@countersign/runtime';
+import { z } from 'zod';
+
+const TYPES = {
+  string: z.string(),
+  boolean: z.boolean(),
+  short: z.int().min(-32_768).max(32_767),
+  integer: z.int32(),
+  long: z.int(),
+  double: z.number(),
+  date: z
+    .union([z.iso.datetime({ offset: true }), z.iso.date()])
+    .transform((text) => new Date(text).toISOString()),
+  json: z.unknown(),
+};
+
+const variable = z
+  .object({
+    name: plainText(255),
+    value: z.unknown().optional(),
+    type: z.enum(Object.keys(TYPES) as (keyof typeof TYPES)[]).nullish(),
+    scope: z.enum(['global', 'local']).nullish(),
+  })
+  .transform(({ name, value: given = null, type }, context): Variable => {
+    const parsed = type && given !== null ? TYPES[type].safeParse(given) : { success: true, data: given };
+    // Parsing the body has already rounded such a number.
+    const inexact =
+      typeof given === 'number' && Math.abs(given) > Number.MAX_SAFE_INTEGER && type !== 'double';
+    if (!parsed.success || inexact) {
+      const message = inexact
+        ? 'is too large to be exact: send it as a string'
+        : `is not of the type ${type ?? ''}`;
+      context.addIssue({ code: 'custom', path: ['value'], message: `"${name}" ${message}` });
+    }
+    const value = (parsed.data ?? null) as Json;
+    return { name, value, type: type && type !== typeOf(value) ? type : undefined };
+  });
+
+/** Flowable's list of `{name, value, type}`. */
+export const variables = z.array(variable).max(10_000);

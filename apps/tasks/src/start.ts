@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { ServiceTokens, TokenVerifier } from '@countersign/auth';
+import { TaskSide } from '@countersign/cases';
+import { createHttpApp } from '@countersign/http';
+import { RpcServer } from '@countersign/rpc';
+import { packageRoot, type OnStop } from '@countersign/runtime';
+import { Seam, SeamModule } from '@countersign/seam';
+import { serveConsole } from './console/serve-console.js';
+import { FlowableErrorFilter } from './process-api/flowable-error.filter.js';
+import { ProcessApiModule, acceptUploads } from './process-api/process-api.module.js';
+import type { Settings } from './settings.js';
+
+/** The shipped models are deployed before anything listens, so nobody else can be the first to take their keys. */
+export async function startTaskService(
+  settings: Settings,
+  onStop: OnStop,
+  consoleFolder = join(packageRoot(), 'dist', 'console'),
+): Promise<{ url: string; grpcPort: number }> {
+  const side = await TaskSide.open({ url: settings.DATABASE_URL, jobsAtOnce: settings.JOBS_AT_ONCE });
+  onStop(() => side.close());
+  const { db, handler } = side;
+  const verifier = new TokenVerifier(settings);
+
+  const seam = new Seam({ db, side: 'engine', handler, settings, tokens: new ServiceTokens(settings) });
+  const rpc = new RpcServer(verifier, settings);
+  seam.start(rpc);
+  onStop(() => seam.close());
+  const grpcPort = await rpc.listen(settings.HOST, settings.GRPC_PORT);
+  onStop(() => rpc.close());
+
+  const app = await createHttpApp({
+    modules: [ProcessApiModule.of(side), SeamModule.of(seam)],
+    verifier,
+    readiness: { database: () => db.ping(), ...seam.readiness },
+    bodyLimitBytes: 4 * 1024 * 1024,
+    filter: new FlowableErrorFilter(),
+  });
+  await acceptUploads(app);
+  await serveConsole(app, settings, consoleFolder);
+  await app.listen(settings.HTTP_PORT, settings.HOST);
+  onStop(() => app.close());
+
+  side.engine.startJobs();
+  return { url: await app.getUrl(), grpcPort };
+}

@@ -1,0 +1,2 @@
+export { Cases, type Case } from './cases.js';
+export { TaskSide, type TaskSideOptions } from './task-side.js';
