@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 
 const { paths } = JSON.parse(readFileSync(new URL('tsconfig.base.json', import.meta.url))).compilerOptions;
 
@@ -6,6 +7,10 @@ export default {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/e2e'],
   testMatch: ['**/*.test.ts'],
   testTimeout: 60_000,
+  // Suites mostly wait for servers, and some start a whole stack, so the number of cores says little.
+  maxWorkers: availableParallelism() > 4 ? 4 : 2,
+  // A worker keeps the modules of every suite that it has run.
+  workerIdleMemoryLimit: '1GB',
   globalSetup: '<rootDir>/tools/jest/global-setup.js',
   globalTeardown: '<rootDir>/tools/jest/global-teardown.js',
   extensionsToTreatAsEsm: ['.ts'],

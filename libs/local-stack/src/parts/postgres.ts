@@ -1,8 +1,8 @@
 import { existsSync, openSync } from 'node:fs';
-import { chown, mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { chown, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execute } from '../processes/execute.js';
-import { LOOPBACK } from '../processes/ports.js';
+import { LOOPBACK, isPortFree } from '../processes/ports.js';
 import { unprivilegedAccount, type Account } from '../processes/unprivileged.js';
 import { findPostgres } from '../programs/programs.js';
 import type { Part, Site } from './part.js';
@@ -37,6 +37,7 @@ export const postgres: Part = {
         }),
       );
     }
+    await removeStaleLock(join(home.path, 'cluster', 'postmaster.pid'));
     const settings = Object.entries({ ...SETTINGS, port: site.ports.postgres });
     return {
       command: join(programs, 'postgres'),
@@ -97,6 +98,16 @@ async function createCluster(
   ]);
   await rm(passwordFile);
   await rename(join(home.path, 'unfinished'), join(home.path, 'cluster'));
+}
+
+/**
+ * After a power cut, or in a container that was killed, the process id in the server's lock file may belong to
+ * anything, and the server would refuse to start. Its port, on the fourth line, tells whether it still runs.
+ */
+async function removeStaleLock(file: string): Promise<void> {
+  if (!existsSync(file)) return;
+  const port = Number((await readFile(file, 'utf8')).split('\n')[3] ?? 0);
+  if (await isPortFree(port)) await rm(file, { force: true });
 }
 
 async function ensureDatabase(url: string): Promise<void> {
