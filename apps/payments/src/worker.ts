@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { STORIES } from '@countersign/payment-sagas';
 import type { PaymentSide } from '@countersign/payments';
 import { packageRoot } from '@countersign/runtime';
-import { TASK_QUEUE } from '@countersign/saga';
+import { TASK_QUEUE, straightThrough } from '@countersign/saga';
 import { withDiscreetFailures } from '@countersign/saga-worker';
 import { Worker, type NativeConnection } from '@temporalio/worker';
 
@@ -14,12 +15,13 @@ export async function startWorker(
   namespace: string,
   activities: PaymentSide['activities'],
 ): Promise<() => Promise<void>> {
+  const discreet = withDiscreetFailures(activities);
   const worker = await Worker.create({
     connection,
     namespace,
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: join(packageRoot(), 'dist', 'workflows.js') },
-    activities: withDiscreetFailures(activities),
+    activities: { ...discreet, goStraightThrough: straightThrough(STORIES, { ...discreet }) },
     maxConcurrentWorkflowTaskExecutions: SAGAS_AT_ONCE,
     maxConcurrentLocalActivityExecutions: SAGAS_AT_ONCE,
     maxCachedWorkflows: 1_000,

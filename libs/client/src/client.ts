@@ -56,6 +56,18 @@ export class CountersignClient {
     return this.services.payments.json('GET', '/v1/reconciliation');
   }
 
+  /** The reviews that sagas are waiting for. Page on with the last item's CorrelationID, until a page is empty. */
+  listOpenReviews(
+    query: { after?: string | undefined; limit?: number } = {},
+  ): Promise<{ items: P.OpenReview[] }> {
+    return this.services.payments.json('GET', '/v1/reviews', { query });
+  }
+
+  /** The task service's side of the same. */
+  listOpenCases(paging: { start?: number; size?: number } = {}): Promise<Page<Case>> {
+    return this.services.tasks.json('GET', '/process-api/cases', { query: { state: 'open', ...paging } });
+  }
+
   declareSaga({ name, ...declaration }: P.SagaDeclaration): Promise<P.SagaDeclaration> {
     return this.services.payments.json('PUT', path`/v1/sagas/${name}`, { body: declaration });
   }

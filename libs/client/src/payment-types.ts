@@ -93,6 +93,12 @@ export interface Reconciliation {
   checked: { ended: number; unfinished: number };
 }
 
+export interface OpenReview {
+  correlationId: string;
+  step: string;
+  openedAt: string;
+}
+
 /** Each side of the seam has its own parked messages and alerts. */
 export type ServiceName = 'payments' | 'tasks';
 

@@ -1,3 +1,3 @@
-export { depositStory } from './deposit-story.js';
-export { HIT_REVIEW, REFERRAL_REVIEW, paymentStory } from './payment-story.js';
+export { HIT_REVIEW, REFERRAL_REVIEW } from './payment-story.js';
+export { STORIES } from './stories.js';
 export type { Destination, PaymentSteps } from './payment-steps.js';

@@ -9,14 +9,13 @@ import {
   type Story,
 } from '@countersign/saga';
 import { workflowInfo } from '@temporalio/workflow';
-import { depositStory } from './deposit-story.js';
-import { paymentStory } from './payment-story.js';
+import { STORIES } from './stories.js';
 
 // The entry point of the workflow bundle. A workflow's type is its saga's name.
 
-export const payment = (start: SagaStart): Promise<Ending> => run(start, paymentStory);
+export const payment = (start: SagaStart): Promise<Ending> => run(start, STORIES.payment);
 
-export const deposit = (start: SagaStart): Promise<Ending> => run(start, depositStory);
+export const deposit = (start: SagaStart): Promise<Ending> => run(start, STORIES.deposit);
 
 /** Temporal runs the default export for any other type: a saga that a team has declared. */
 export default function declared(start: SagaStart): Promise<Ending> {

@@ -1,6 +1,6 @@
 export { parseJson, type Origin } from './accepting.js';
 export type { Conversation } from './conversations/conversation.js';
-export { Conversations } from './conversations/conversations.js';
+export { Conversations, type OpenReview } from './conversations/conversations.js';
 export { whyNotCounted } from './conversations/counting.js';
 export { Definitions, sagaName, type Declaration } from './declared/definitions.js';
 export { EventLog, type StatusEvent } from './events/event-log.js';

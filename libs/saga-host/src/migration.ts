@@ -49,6 +49,7 @@ class Sagas1798761600005 extends SqlMigration {
       closed_at timestamptz,
       PRIMARY KEY (correlation_id, step)
     );
+    CREATE INDEX open_conversations ON conversation (correlation_id) WHERE state = 'open';
 
     -- Requests from BPMN processes that started nothing, so that a repeat gets the same answer.
     CREATE TABLE refused_request (

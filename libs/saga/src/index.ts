@@ -5,4 +5,5 @@ export { STEP_RETRIES, retryTailMs, type RetryPolicy } from './retry-policy.js';
 export { StepFailed, type Call, type Runtime } from './runtime.js';
 export { Saga, Stop, type Story } from './saga.js';
 export type * from './steps.js';
+export { straightThrough, type StraightThrough, type StraightThroughActivity } from './straight-through.js';
 export { runOnTemporal, type SagaStart } from './temporal-runtime.js';

@@ -10,12 +10,14 @@ import {
   setHandler,
   sleep,
   upsertSearchAttributes,
+  workflowInfo,
 } from '@temporalio/workflow';
 import type { Plan } from './declared-saga.js';
 import type { Ending } from './host-activities.js';
 import { SEARCH_ATTRIBUTES, WAKE_SIGNAL } from './names.js';
 import type { RetryPolicy } from './retry-policy.js';
 import { StepFailed, type Call, type Runtime } from './runtime.js';
+import type { FirstAttempt, StraightThrough } from './straight-through.js';
 
 /** A workflow's argument. The saga's input stays on its row, out of Temporal's history. */
 export interface SagaStart {
@@ -40,7 +42,22 @@ export function runOnTemporal(
   tell: (runtime: Runtime) => Promise<Ending>,
 ): Promise<Ending> {
   const { cancelRequested } = CancellationScope.current();
-  return CancellationScope.nonCancellable(() => tell(new TemporalRuntime(start, cancelRequested)));
+  return CancellationScope.nonCancellable(async () => {
+    const { steps, ending } = start.plan ? { steps: [] } : await goStraightThrough(start);
+    if (!ending) return tell(new TemporalRuntime(start, steps, cancelRequested));
+    upsertSearchAttributes([{ key: STATUS, value: ending.status }]);
+    return ending;
+  });
+}
+
+function goStraightThrough({ correlationId, retries: { attemptMs } }: SagaStart): Promise<StraightThrough> {
+  const input = { saga: workflowInfo().workflowType, correlationId, attemptMs };
+  return scheduleLocalActivity<StraightThrough>('goStraightThrough', [input], {
+    summary: 'Take each step in turn; the result lists them',
+    // It times each step itself, so this only has to be longer than all of them together.
+    startToCloseTimeout: 20 * attemptMs,
+    retry: { maximumAttempts: 1 },
+  }).catch(() => ({ steps: [] }));
 }
 
 class TemporalRuntime implements Runtime {
@@ -51,6 +68,8 @@ class TemporalRuntime implements Runtime {
 
   constructor(
     private readonly start: SagaStart,
+    /** What has already been tried, in the order in which the story will ask for it. */
+    private readonly tried: FirstAttempt[],
     cancelRequested: Promise<never>,
   ) {
     setHandler(wake, () => void (this.woken = true));
@@ -67,8 +86,15 @@ class TemporalRuntime implements Runtime {
   }
 
   async call(call: Call): Promise<unknown> {
+    const tried = this.tried.shift();
+    if (tried && tried.step !== call.activity) {
+      throw new Error(
+        `Expected the story to ask for ${tried.step}, as it did before, but it asked for ${call.activity}.`,
+      );
+    }
+    if (tried && !tried.failed) return tried.answer;
     await this.cancelRecorded;
-    return this.attempt(call);
+    return tried ? this.afterFailure(call) : this.attempt(call);
   }
 
   async wait(ms: number, summary: string): Promise<void> {
@@ -86,16 +112,20 @@ class TemporalRuntime implements Runtime {
   /** The first attempt is a local activity, which costs no trip to the server. Operators see the others pending. */
   private async attempt(call: Call): Promise<unknown> {
     const { activity, input, summary, taskQueue } = call;
-    const { attemptMs, firstWaitMs } = this.start.retries;
+    const { attemptMs } = this.start.retries;
     if (taskQueue !== undefined) return this.retry(call, 0);
     try {
       const options = { summary, startToCloseTimeout: attemptMs, retry: { maximumAttempts: 1 } };
       return await scheduleLocalActivity(activity, [input], options);
     } catch {
-      this.show(this.status, activity);
-      await sleep(firstWaitMs, { summary: `Wait to try again: ${activity}` });
-      return this.retry(call, 1);
+      return this.afterFailure(call);
     }
+  }
+
+  private async afterFailure(call: Call): Promise<unknown> {
+    this.show(this.status, call.activity);
+    await sleep(this.start.retries.firstWaitMs, { summary: `Wait to try again: ${call.activity}` });
+    return this.retry(call, 1);
   }
 
   private async retry(call: Call, attemptsMade: number): Promise<unknown> {

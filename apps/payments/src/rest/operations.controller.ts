@@ -2,7 +2,9 @@ import type { Caller } from '@countersign/auth';
 import type { screening } from '@countersign/contracts';
 import { Allow, CurrentCaller } from '@countersign/http';
 import type { Reconciliation } from '@countersign/payments';
-import { Body, Controller, Get, Inject, Param, Put } from '@nestjs/common';
+import { correlationId } from '@countersign/runtime';
+import type { OpenReview } from '@countersign/saga-host';
+import { Body, Controller, Get, Inject, Param, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { ACCESS } from '../access.js';
 import { API, type Api } from '../api.js';
@@ -19,6 +21,11 @@ const watchlist = z.strictObject({
   ),
 });
 
+const page = z.strictObject({
+  after: correlationId.optional(),
+  limit: z.coerce.number().int().min(1).max(1_000).default(1_000),
+});
+
 @Controller('v1')
 export class OperationsController {
   constructor(@Inject(API) private readonly api: Api) {}
@@ -31,6 +38,14 @@ export class OperationsController {
     @Body({ schema: watchlist }) { entries }: z.output<typeof watchlist>,
   ): Promise<screening.UpdateWatchlistResponse> {
     return this.api.domains.screening.updateWatchlist({ source, entries, actor });
+  }
+
+  @Get('reviews')
+  @Allow(...ACCESS.inspect)
+  async openReviews(
+    @Query({ schema: page }) { after = '', limit }: z.output<typeof page>,
+  ): Promise<{ items: OpenReview[] }> {
+    return { items: await this.api.host.conversations.openAfter(after, limit) };
   }
 
   @Get('reconciliation')

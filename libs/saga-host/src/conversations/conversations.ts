@@ -17,6 +17,18 @@ const insert = sql(`
 const close = sql(`
   UPDATE conversation SET state = $3, outcome = $4, decision = $5, closed_at = $6 WHERE correlation_id = $1 AND step = $2`);
 
+const openAfter = sql<OpenReview>(`
+  SELECT correlation_id AS "correlationId", step, opened_at AS "openedAt" FROM conversation
+  WHERE state = 'open' AND correlation_id = ANY (ARRAY(
+    SELECT DISTINCT correlation_id FROM conversation WHERE state = 'open' AND correlation_id > $1 ORDER BY 1 LIMIT $2))
+  ORDER BY correlation_id, step`);
+
+export interface OpenReview {
+  correlationId: string;
+  step: string;
+  openedAt: Date;
+}
+
 export interface Question {
   topic: string;
   attempt: number;
@@ -30,7 +42,7 @@ export class Conversations {
   private readonly outbox: Outbox;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly clock: () => Date,
   ) {
     this.outbox = new Outbox(db);
@@ -38,6 +50,11 @@ export class Conversations {
 
   of(db: Queryable, ...correlationIds: string[]): Promise<Conversation[]> {
     return db.query(find, [correlationIds]);
+  }
+
+  /** The open ones of the next `limit` sagas that have any. */
+  openAfter(correlationId: string, limit: number): Promise<OpenReview[]> {
+    return this.db.query(openAfter, [correlationId, limit]);
   }
 
   open(tx: Transaction, run: Run, { topic, attempt, terms, facts, dueAt }: Question): void {
