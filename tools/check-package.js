@@ -54,5 +54,6 @@ function userEnvironment() {
   const folders = PATH.split(path.delimiter).filter(
     (folder) => !folder.startsWith(npm_config_local_prefix ?? root),
   );
-  return { ...env, PATH: folders.join(path.delimiter) };
+  // The last turns off the telemetry in a dependency's install script.
+  return { ...env, PATH: folders.join(path.delimiter), SCARF_ANALYTICS: 'false' };
 }
