@@ -23,7 +23,7 @@ export const Public = (): CustomDecorator => SetMetadata(ACCESS, 'public');
 type AuthenticatedRequest = FastifyRequest & { caller?: Caller };
 
 export const CurrentCaller = createParamDecorator(
-  (_data: unknown, context: ExecutionContext) =>
+  (_data: unknown, context) =>
     context.switchToHttp().getRequest<AuthenticatedRequest>().caller,
 );
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { log } from '@countersign/runtime';
-import { NativeConnection, Runtime, type Logger } from '@temporalio/worker';
+import { NativeConnection, Runtime, type LogLevel, type LogMetadata } from '@temporalio/worker';
 import { z } from 'zod';
 
 export const temporalSettings = {
@@ -33,7 +33,7 @@ export function connectTemporal(settings: TemporalSettings): Promise<NativeConne
 
 /** Sends Temporal's warnings to our log, and leaves signals to the service. Once, before any connection. */
 export function installTemporalRuntime(): void {
-  const write: Logger['log'] = (level, message, { error, taskToken, ...context } = {}) => {
+  const write = (level: LogLevel, message: string, { error, taskToken, ...context }: LogMetadata = {}) => {
     if (level === 'WARN') log.warn({ ...context, err: error as unknown }, message);
     if (level === 'ERROR') log.error({ ...context, err: error as unknown }, message);
   };

@@ -12,14 +12,11 @@ export function withDiscreetFailures<Activities extends Record<keyof Activities,
 ): Activities {
   const wrapped = Object.entries<Activity>(activities).map(([name, activity]) => [
     name,
-    async (input: never) => {
+    async (input: { correlationId?: string; correlationIds?: string[] }) => {
       try {
-        return await activity(input);
+        return await activity(input as never);
       } catch (err) {
-        const { correlationId, correlationIds } = input as {
-          correlationId?: string;
-          correlationIds?: string[];
-        };
+        const { correlationId, correlationIds } = input;
         log.warn({ err, correlationId: correlationId ?? correlationIds?.[0] }, `${name} failed`);
         throw ApplicationFailure.create({
           type: 'Outage',

@@ -18,7 +18,7 @@ export type DomainSettings = z.output<z.ZodObject<typeof domainSettings>> & { DA
 
 export interface ConnectedDomains {
   domains: Domains;
-  close(): Promise<void>;
+  close(): Promise<unknown>;
 }
 
 /** Long enough for a reconciliation's sums. A saga's step gives up sooner, by its own policy. */
@@ -45,7 +45,7 @@ export async function connectDomains(
   );
   return {
     domains: Object.fromEntries(entries) as Domains,
-    close: async () => void (await Promise.all(closers.map((close) => close()))),
+    close: () => Promise.all(closers.map((close) => close())),
   };
 }
 
