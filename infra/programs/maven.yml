@@ -4,3 +4,5 @@ channels:
   - nodefaults
 dependencies:
   - maven=3
+  # As in java.yml, so that Java is downloaded once.
+  - openjdk=21

@@ -71,7 +71,9 @@ export async function findKafka(progress: Progress): Promise<{ java: string; cla
         maven,
         [
           ...['--batch-mode', '--quiet', '--strict-checksums', '--file', recipe],
-          'dependency:copy-dependencies',
+          // Or Maven would remember a failed download, and not try it again for a day.
+          '--update-snapshots',
+          'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies',
           `-DoutputDirectory=${folder}`,
           `-Dmaven.repo.local=${join(cacheFolder(), 'downloads', 'maven')}`,
         ],
