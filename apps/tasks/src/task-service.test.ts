@@ -113,6 +113,10 @@ describe('a client written for Flowable', () => {
       status: 409,
       body: { message: 'Conflict', exception: 'officer-1 has this task.', code: 'taken' },
     });
+    expect(await get('officer-2', `runtime/tasks/${task.id}`)).toMatchObject({
+      mayAct: false,
+      whyNot: { code: 'taken' },
+    });
     expect(await get('officer-1', `runtime/tasks/${task.id}/identitylinks`)).toEqual([
       { type: 'assignee', user: 'officer-1', group: null },
       { type: 'candidate', user: null, group: 'compliance' },
@@ -273,12 +277,14 @@ describe('without a token', () => {
   });
 
   test('the console is served under a strict policy, with its configuration', async () => {
-    const page = await fetch(`${service.url}/?code=1`);
+    const page = await fetch(`${service.url}/cases/1?code=1`, { headers: { accept: 'text/html' } });
     expect(await page.text()).toBe('<title>Console</title>');
     const policy = page.headers.get('content-security-policy');
     expect(policy).toContain(`connect-src 'self' ${service.issuer.url} https://payments.example;`);
     expect(policy).not.toContain('unsafe');
-    expect((await fetch(`${service.url}/.key`)).status).toBe(404);
+    for (const path of ['.key', 'assets/gone.js', 'process-api/unknown']) {
+      expect((await fetch(`${service.url}/${path}`)).status).toBe(404);
+    }
     expect(await (await fetch(`${service.url}/console-config.json`)).json()).toMatchObject({
       issuer: service.issuer.url,
       clientId: 'console',

@@ -16,3 +16,5 @@ export { Run, type RunContext } from './stepper/run.js';
 export type { InstanceState, Job, Task, Token } from './stepper/state.js';
 export { step } from './stepper/step.js';
 export { whyUnstorable } from './stepper/storable.js';
+/** For tests, here and in the libraries that build on this one. */
+export * as sketch from './testing/diagram.js';

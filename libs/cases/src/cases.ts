@@ -37,7 +37,7 @@ export interface Case {
   saga: { status: string; reason: string | null; endedAt: Date } | null;
   effect: Effect | null;
   /** Left out of a list that is not about one payment. */
-  tasks?: (Row & Omit<TaskDetail, 'variables'> & { mayAct: boolean })[];
+  tasks?: (Row & Omit<TaskDetail, 'variables'>)[];
 }
 
 interface CaseRow extends Omit<Case, 'votes' | 'withdrawal' | 'saga' | 'effect'> {
@@ -99,7 +99,7 @@ export class Cases {
     const byId = new Map(details.map(({ variables, ...detail }) => [detail.id, detail]));
     const tasks = data.flatMap((task) => {
       const detail = byId.get(task.id);
-      return detail ? { ...task, ...detail, mayAct: detail.whyNot === null } : [];
+      return detail ? { ...task, ...detail } : [];
     });
     return { ...found, tasks };
   }

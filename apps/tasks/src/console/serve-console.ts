@@ -27,8 +27,17 @@ export async function serveConsole(
     rolesClaim: settings.OIDC_ROLES_CLAIM,
     paymentsUrl: settings.PAYMENTS_URL,
     temporalWebUrl: settings.TEMPORAL_WEB_URL ?? null,
+    temporalNamespace: settings.TEMPORAL_NAMESPACE,
   }));
-  await app.register(fastifyStatic, { root: folder, dotfiles: 'ignore' });
+
+  await app.register(fastifyStatic, { root: folder, dotfiles: 'ignore', serve: false });
+  fastify.get<{ Params: { '*': string } }>('/*', ({ params: { '*': path }, headers: { accept } }, reply) => {
+    // An asset's name has the hash of its content.
+    if (path.startsWith('assets/')) return reply.sendFile(path, { maxAge: '1y', immutable: true });
+    // The console reads its own address, so each of its pages is the same file.
+    const isPage = path === '' || (accept?.includes('text/html') && !/^(process-api|health|v1)\b/.test(path));
+    return reply.sendFile(isPage ? 'index.html' : path);
+  });
 }
 
 function contentSecurityPolicy({ OIDC_ISSUER, PAYMENTS_URL }: Settings): string {

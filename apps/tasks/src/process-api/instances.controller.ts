@@ -24,7 +24,7 @@ const starting = z
   })
   .refine((body) => !body.processDefinitionKey !== !body.processDefinitionId, {
     path: ['processDefinitionKey'],
-    message: 'either this or processDefinitionId is required, and not both',
+    error: 'either this or processDefinitionId is required, and not both',
   });
 
 const deleting = z.object({ deleteReason: plainText(1_000).optional() });

@@ -28,11 +28,11 @@ const acting = z
   })
   .refine(({ action, assignee }) => action !== 'delegate' || assignee, {
     path: ['assignee'],
-    message: 'is required',
+    error: 'is required',
   })
   .refine(({ action, variables }) => !variables?.length || action === 'complete' || action === 'resolve', {
     path: ['variables'],
-    message: 'are taken only by complete and resolve',
+    error: 'are taken only by complete and resolve',
   });
 
 const reassigning = z.strictObject({ assignee: user.nullable() });
@@ -54,8 +54,12 @@ export class TasksController {
   }
 
   @Get('runtime/tasks/:id')
-  get(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
-    return this.engine.get(caller, 'openTasks', id);
+  async get(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
+    const [task, { variables: _, ...detail }] = await Promise.all([
+      this.engine.get(caller, 'openTasks', id),
+      this.engine.tasks.detail(caller, id),
+    ]);
+    return { ...task, ...detail };
   }
 
   @Post('runtime/tasks/:id')
@@ -92,7 +96,7 @@ export class TasksController {
 
   @Get('runtime/tasks/:id/identitylinks')
   async identityLinks(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<object[]> {
-    const task = await this.get(caller, id);
+    const task = await this.engine.get(caller, 'openTasks', id);
     return [
       ...['assignee', 'owner'].flatMap((type) => (task[type] ? { type, user: task[type], group: null } : [])),
       ...(task.candidateUsers as string[]).map((name) => ({ type: 'candidate', user: name, group: null })),

@@ -63,7 +63,7 @@ export class Form {
       const missing = blank || (Array.isArray(value) && value.length === 0);
       if (missing && component.validate?.required && !partial) {
         problems.push({ field, message: 'is required' });
-      } else if (value !== null && value !== '') {
+      } else if (value !== null && (value !== '' || !component.type.startsWith('text'))) {
         const [issue] = schema.safeParse(value).error?.issues ?? [];
         if (issue) problems.push({ field, message: issue.message });
       }

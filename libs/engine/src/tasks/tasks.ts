@@ -26,7 +26,8 @@ export interface TaskDetail {
   fields: string[] | null;
   decisions: string[];
   form: JsonObject | null;
-  /** Why the caller could not complete it now. */
+  /** Whether the caller could complete it now. */
+  mayAct: boolean;
   whyNot: WhyNot | null;
   variables: DescribedVariable[];
 }
@@ -99,6 +100,7 @@ export class Tasks {
           fields: fields ?? null,
           decisions,
           form: form?.schema ?? null,
+          mayAct: !('code' in after),
           whyNot: 'code' in after ? after : null,
           variables: describeVariables(execution.variables(), types, 'global'),
         };
