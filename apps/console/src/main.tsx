@@ -18,6 +18,11 @@ async function start() {
   }
 }
 
+// The Back button must not revive a page of somebody who has since signed out.
+addEventListener('pageshow', ({ persisted }) => {
+  if (persisted) location.reload();
+});
+
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <Theme>{await start()}</Theme>

@@ -86,4 +86,6 @@ export interface Activity {
   activityName: string | null;
   activityType: string;
   endTime: string | null;
+  /** Set if it was interrupted. */
+  deleteReason: string | null;
 }

@@ -16,9 +16,7 @@ test('an approval is not called settled before the saga says so', () => {
 test('a decision that came too late says why', () => {
   const effect = { state: 'too-late', explanation: 'The deadline had passed' };
 
-  expect(told({ effect, saga: ended('rejected') })).toBe(
-    'The decision came too late: The deadline had passed.',
-  );
+  expect(told({ effect, saga: ended('rejected') })).toBe('Too late: The deadline had passed.');
 });
 
 test('an approved payment that failed afterwards gives the reason', () => {

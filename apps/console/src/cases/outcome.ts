@@ -53,9 +53,9 @@ export function outcomeOf(
 
   if (state === 'withdrawn')
     return say('gray', 'Withdrawn', 'No decision is needed any more', withdrawal?.reason, ended);
-  if (effect?.state === 'too-late') return say('yellow', 'The decision came too late', effect.explanation);
+  if (effect?.state === 'too-late') return say('yellow', 'Too late', effect.explanation);
   if (outcome === null || outcome === 'none') return say('gray', 'Closed with no decision', ended);
-  if (effect?.state === 'not-counted') return say('yellow', 'The decision did not count', effect.explanation);
+  if (effect?.state === 'not-counted') return say('yellow', 'Not counted', effect.explanation);
 
   const decided = describeDecision(outcome).label;
   if (!saga) return say('blue', 'Decision recorded', `${decided}. What comes of it will appear here`);

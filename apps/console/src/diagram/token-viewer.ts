@@ -49,7 +49,10 @@ export class TokenViewer {
   show(activities: Activity[]): () => void {
     const canvas = this.viewer.get('canvas');
     const overlays = this.viewer.get('overlays');
-    const drawn = activities.filter(({ activityId }) => this.viewer.get('elementRegistry').get(activityId));
+    const elements = this.viewer.get('elementRegistry');
+    const drawn = activities.filter(
+      ({ activityId, deleteReason }) => !deleteReason && elements.get(activityId),
+    );
     const markerOf = ({ endTime }: Activity) => (endTime ? 'passed' : 'waiting');
     const tokens = new Map<string, number>();
     for (const activity of drawn) {

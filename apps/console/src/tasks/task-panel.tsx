@@ -39,7 +39,7 @@ export function TaskPanel({ task, values, onCompleted }: Props) {
   return (
     <Panel title={nameOf(task)} aside={<Holder task={task} />}>
       <Stack gap="sm">
-        {task.description && (
+        {task.description && !task.whyNot && (
           <Text size="sm" c="dimmed">
             {task.description}
           </Text>
