@@ -12,7 +12,7 @@ export { Runs } from './runs/runs.js';
 export type { Review, SagaDefinition, Starter } from './saga-definition.js';
 export { SagaHost, type HostOptions } from './saga-host.js';
 export { Sagas, type Started } from './sagas.js';
-export { sweeper } from './sweeper.js';
+export { sweep, sweeper } from './sweeper.js';
 export { TemporalWorkflows, type WorkflowTimings } from './temporal/temporal-workflows.js';
 export type { Workflows } from './workflows.js';
 export { EventFeed } from './events/event-feed.js';

@@ -59,8 +59,8 @@ export class Sagas {
     throw new Refusal('not-found', `You have no ${saga} with that CorrelationID.`);
   }
 
-  /** Answers as soon as the saga has ended, or as it stands after a second. */
-  async cancel(saga: string, caller: Caller, correlationId: string): Promise<Run> {
+  /** Answers as soon as the saga has ended, or as it stands after `waitMs`. */
+  async cancel(saga: string, caller: Caller, correlationId: string, waitMs = CANCEL_ANSWER_MS): Promise<Run> {
     const run = await this.read(saga, caller, correlationId);
     if (run.initiator !== caller.subject && !hasRole(caller, Roles.operators)) {
       throw new Refusal('forbidden', 'Only whoever started it, or an operator, may cancel it.');
@@ -68,10 +68,7 @@ export class Sagas {
     if (run.endedAt) return run;
     await this.lifecycle.requestCancel(correlationId, caller.subject);
     this.workflows.wake(run).catch(leaveToTheSweeper(run));
-    return awaitRun(this.runs, run, ({ endedAt }) => endedAt !== null, {
-      waitMs: CANCEL_ANSWER_MS,
-      stale: true,
-    });
+    return awaitRun(this.runs, run, ({ endedAt }) => endedAt !== null, { waitMs, stale: true });
   }
 
   private async store(request: SagaRequest): Promise<Started> {

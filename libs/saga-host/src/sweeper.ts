@@ -1,4 +1,5 @@
 import { BackgroundLoop, log } from '@countersign/runtime';
+import type { Run } from './runs/run.js';
 import type { Runs } from './runs/runs.js';
 import type { Workflows } from './workflows.js';
 
@@ -20,21 +21,27 @@ export function sweeper(runs: Runs, workflows: Workflows): BackgroundLoop {
     async work() {
       const page = await runs.page('unfinished', after, PAGE);
       after = page.length < PAGE ? '' : (page.at(-1)?.correlationId ?? '');
-
-      const isOld = (at: Date | null) => at !== null && Date.now() - at.getTime() > GRACE_MS;
-      for (const { correlationId } of await workflows.missing(
-        page.filter(({ createdAt }) => isOld(createdAt)),
-      )) {
-        const run = await runs.find(correlationId);
-        if (!run || run.endedAt) continue;
-        log.warn({ correlationId }, 'starting a workflow for an unfinished saga that has none');
-        await workflows.start(run);
-      }
-      for (const run of page.filter(({ newsAt }) => isOld(newsAt))) {
-        await workflows.wake(run);
-        await runs.markTold(run);
-      }
+      await sweep(runs, workflows, page, (at) => Date.now() - at.getTime() > GRACE_MS);
       return after === '' ? undefined : REST_BETWEEN_PAGES_MS;
     },
   });
+}
+
+/** One page of the sweeper's walk. `isOld` says whether a write has had its time to reach Temporal. */
+export async function sweep(
+  runs: Runs,
+  workflows: Workflows,
+  page: Run[],
+  isOld: (at: Date) => boolean,
+): Promise<void> {
+  for (const { correlationId } of await workflows.missing(page.filter(({ createdAt }) => isOld(createdAt)))) {
+    const run = await runs.find(correlationId);
+    if (!run || run.endedAt) continue;
+    log.warn({ correlationId }, 'starting a workflow for an unfinished saga that has none');
+    await workflows.start(run);
+  }
+  for (const run of page.filter(({ newsAt }) => newsAt && isOld(newsAt))) {
+    await workflows.wake(run);
+    await runs.markTold(run);
+  }
 }

@@ -32,7 +32,10 @@ const newBooking = z.object({ correlationId, creditAccount: anyAccountId, notAft
 
 const done: Outcome = { refusal: undefined };
 
-export function positionKeeping(db: Database): Service<contract.PositionKeepingServiceDefinition> {
+export function positionKeeping(
+  db: Database,
+  clock = () => new Date(),
+): Service<contract.PositionKeepingServiceDefinition> {
   const accounts = new Accounts(db);
   const open = gather(
     (account: contract.NewAccount) => account.id,
@@ -41,7 +44,7 @@ export function positionKeeping(db: Database): Service<contract.PositionKeepingS
   // All four commands share one queue: on a busy account they then share its lock, instead of waiting for it.
   const apply = gather(
     (command: Command) => command.correlationId,
-    (commands) => db.contendedTransaction((tx) => applyCommands(tx, commands)),
+    (commands) => db.contendedTransaction((tx) => applyCommands(tx, commands, clock)),
   );
 
   return {

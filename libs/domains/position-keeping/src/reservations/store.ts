@@ -46,7 +46,11 @@ const save = sql(`
   ON CONFLICT (id) DO UPDATE SET booked = excluded.booked, reserved = excluded.reserved`);
 
 /** Locks what the commands touch, decides each in turn, and writes once. */
-export async function applyCommands(tx: Transaction, commands: Command[]): Promise<Answer[]> {
+export async function applyCommands(
+  tx: Transaction,
+  commands: Command[],
+  clock: () => Date,
+): Promise<Answer[]> {
   const ids = commands.map(({ correlationId }) => correlationId);
   const accounts = commands.flatMap((command) => [
     ...('debtorAccount' in command ? [command.debtorAccount] : []),
@@ -59,7 +63,7 @@ export async function applyCommands(tx: Transaction, commands: Command[]): Promi
 
   const reservations = new ChangeSet(reservationRows.map(toReservation), (row) => row.correlationId);
   const positions = new ChangeSet(positionRows.map(toPosition), (row) => row.id);
-  const books = { reservations, positions, now: new Date() };
+  const books = { reservations, positions, now: clock() };
   const answers = commands.map((command) => decide(command, books));
   if (!reservations.isEmpty) tx.send(save, [...reservations.toParameters(), ...positions.toParameters()]);
   return answers;
