@@ -7,7 +7,9 @@ import { packageRoot, type OnStop } from '@countersign/runtime';
 import { Seam, SeamModule } from '@countersign/seam';
 import { serveConsole } from './console/serve-console.js';
 import { FlowableErrorFilter } from './process-api/flowable-error.filter.js';
-import { ProcessApiModule, acceptUploads } from './process-api/process-api.module.js';
+import { addLinks } from './process-api/links.js';
+import { ProcessApiModule } from './process-api/process-api.module.js';
+import { acceptUploads } from './process-api/uploads.js';
 import type { Settings } from './settings.js';
 
 /** The shipped models are deployed before anything listens, so nobody else can be the first to take their keys. */
@@ -35,6 +37,7 @@ export async function startTaskService(
     bodyLimitBytes: 4 * 1024 * 1024,
     filter: new FlowableErrorFilter(),
   });
+  addLinks(app);
   await acceptUploads(app);
   await serveConsole(app, settings, consoleFolder);
   await app.listen(settings.HTTP_PORT, settings.HOST);

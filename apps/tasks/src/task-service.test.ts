@@ -104,6 +104,12 @@ describe('a client written for Flowable', () => {
       { name: 'from', value: '2030-01-01T00:00:00.000Z', type: 'date', scope: 'global' },
     ]);
 
+    const { url, processDefinitionUrl } = found.body.data[0];
+    expect([(await get('officer-1', url)).id, (await get('officer-1', processDefinitionUrl)).key]).toEqual([
+      task.id,
+      'expense',
+    ]);
+
     const act = (user, body) => call(user, `POST runtime/tasks/${task.id}`, body);
     expect(await act('officer-1', { action: 'claim', assignee: 'officer-1' })).toEqual({
       status: 200,
@@ -225,6 +231,8 @@ describe('a client written for Flowable', () => {
 
   test('cannot upload more than the limit', async () => {
     expect((await deploy({ 'large.bpmn': ' '.repeat(5_000_001) })).status).toBe(413);
+    const pictures = [1, 2, 3, 4, 5].map((n) => [`${n}.png`, ' '.repeat(4_000_001)]);
+    expect((await deploy(Object.fromEntries(pictures))).status).toBe(413);
   });
 });
 

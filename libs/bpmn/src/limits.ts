@@ -8,6 +8,8 @@ export const LIMITS = {
   /** Of one variable, as JSON. */
   variableCharacters: 1_000_000,
   variableDepth: 64,
+  /** Of a user or a group. */
+  nameCharacters: 255,
   liveTokens: 10_000,
   /** How many elements one command may enter before every token waits. */
   stepsPerCommand: 10_000,

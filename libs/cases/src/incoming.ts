@@ -87,7 +87,7 @@ export class Incoming implements SeamHandler {
       dueAt,
       traceparent,
     ]);
-    const started = await this.engine.instances.startReview(tx, {
+    const started = await this.engine.forSagas.startReview(tx, {
       instanceId,
       model,
       businessKey: correlationId,
@@ -107,7 +107,7 @@ export class Incoming implements SeamHandler {
     withdrawal: seam.ProcessWithdrawn,
   ): Promise<void> {
     const reason = storable(withdrawal.reason) || 'No answer is wanted any more.';
-    const instance = known?.instance_id ? await this.engine.instances.open(tx, known.instance_id) : undefined;
+    const instance = known?.instance_id ? await this.engine.forSagas.open(tx, known.instance_id) : undefined;
     tx.send(withdrawCase, [correlationId, step, reason, new Date(this.now())]);
     instance?.cancel(`The review was withdrawn. ${reason}`);
     await instance?.finish({ type: 'withdrawn', reason });
@@ -127,7 +127,7 @@ export class Incoming implements SeamHandler {
     for (const { step, instance_id: id } of cases) {
       if (!id) continue;
       // Its withdrawal is on its way, but nobody should work on it meanwhile.
-      const instance = await this.engine.instances.open(tx, id);
+      const instance = await this.engine.forSagas.open(tx, id);
       tx.send(closeIfOpen, [id, now]);
       instance.cancel(`The review was withdrawn. The saga has ended as ${status}.`);
       await instance.finish({ type: 'saga-ended', status, reason, counted: countedSteps.includes(step) });
@@ -136,7 +136,7 @@ export class Incoming implements SeamHandler {
     const [requester] = await tx.query(requesterOf, [correlationId]);
     if (!requester) return;
     const result = { correlationId, status, reason };
-    const instance = await this.engine.instances.open(tx, requester.root_id);
+    const instance = await this.engine.forSagas.open(tx, requester.root_id);
     const wanted = instance.deliver(requester.key, result);
     await instance.finish({ type: 'saga-ended', ...result, wanted });
   }

@@ -6,6 +6,7 @@ import { Handlers, type Handler } from './commands/handlers.js';
 import type { EngineContext, SagaPort } from './context.js';
 import { notFound } from './denial.js';
 import { Instances } from './instances/instances.js';
+import { SagaCommands } from './instances/saga-commands.js';
 import { Executor } from './jobs/executor.js';
 import { Jobs } from './jobs/jobs.js';
 import { LISTS, type ListName } from './queries/index.js';
@@ -31,6 +32,7 @@ const TIMERS_AT_ONCE = 4;
 export class Engine {
   readonly deployments: Deployments;
   readonly instances: Instances;
+  readonly forSagas: SagaCommands;
   readonly tasks: Tasks;
   readonly jobs: Jobs;
   private readonly context: EngineContext;
@@ -41,6 +43,7 @@ export class Engine {
     this.context = { db, sagas, now, handlers: new Handlers(handlers), definitions: new Definitions() };
     this.instances = new Instances(this.context);
     this.deployments = new Deployments(this.context, this.instances);
+    this.forSagas = new SagaCommands(this.context);
     this.tasks = new Tasks(this.context);
     this.jobs = new Jobs(this.context, leaseMs);
   }

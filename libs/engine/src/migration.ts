@@ -108,6 +108,7 @@ export class EngineTables1798761700000 extends SqlMigration {
     ) WITH (fillfactor = 90);
     CREATE INDEX ON tasks (instance_id);
     CREATE INDEX ON tasks (id) WHERE ended_at IS NULL;
+    CREATE INDEX ON tasks (due_at, id) WHERE ended_at IS NULL;
 
     -- An open task under its assignee, or else under each candidate. Task ids sort by time.
     CREATE TABLE inbox (

@@ -1,8 +1,6 @@
 import { Cases, type TaskSide } from '@countersign/cases';
 import { Engine } from '@countersign/engine';
-import multipart from '@fastify/multipart';
 import { Module, type DynamicModule } from '@nestjs/common';
-import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { CasesController } from './cases.controller.js';
 import { HistoryController } from './history.controller.js';
 import { InstancesController } from './instances.controller.js';
@@ -31,8 +29,4 @@ export class ProcessApiModule {
       ],
     };
   }
-}
-
-export async function acceptUploads(app: NestFastifyApplication): Promise<void> {
-  await app.register(multipart, { limits: { fileSize: 5_000_000, files: 50, fields: 10, fieldSize: 1_000 } });
 }

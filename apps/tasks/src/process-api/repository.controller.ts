@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
 import { Roles, type Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
-import { Engine, notFound, type Page, type Resource, type Row } from '@countersign/engine';
+import { Engine, notFound, type Page, type Row } from '@countersign/engine';
 import { Allow, AllowSignedIn, CurrentCaller } from '@countersign/http';
-import { Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
+import { parseOrRefuse, plainText } from '@countersign/runtime';
 import {
   Body,
   Controller,
@@ -19,6 +19,7 @@ import {
 } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { readUpload } from './uploads.js';
 
 const naming = z.object({ deploymentName: plainText(255).optional(), files: z.array(plainText(255)) });
 const approval = z.object({ action: z.literal('approve') });
@@ -124,24 +125,6 @@ export class RepositoryController {
     if (!form) throw notFound('start form for the process definition', id);
     return form;
   }
-}
-
-async function readUpload(request: FastifyRequest): Promise<{ resources: Resource[]; fields: object }> {
-  if (!request.isMultipart()) throw Refusal.ofField('invalid', 'body', 'must be multipart/form-data');
-  const resources: Resource[] = [];
-  const fields = new Map<string, unknown>();
-  try {
-    for await (const part of request.parts()) {
-      if (part.type === 'file') resources.push({ name: part.filename, content: await part.toBuffer() });
-      else fields.set(part.fieldname, part.value);
-    }
-  } catch (error) {
-    const { statusCode, message } = error as Error & { statusCode?: number };
-    if (statusCode === 413)
-      throw Refusal.ofField('too-large', 'file', 'a deployment may have 50 files of 5 MB each');
-    throw Refusal.ofField('invalid', 'body', message);
-  }
-  return { resources, fields: Object.fromEntries(fields) };
 }
 
 function mediaTypeOf(name: string): string {

@@ -1,5 +1,6 @@
 import type { Expression } from '../expressions/expression.js';
 import { toText } from '../expressions/values.js';
+import { LIMITS } from '../limits.js';
 import type { Processor } from '../model.js';
 import { splitList, type Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
@@ -48,6 +49,10 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
         owner: text(owner),
         delegation: null,
       };
+      const people = [task.assignee, task.owner, ...task.candidateUsers, ...task.candidateGroups];
+      if (people.some((person) => person && person.length > LIMITS.nameCharacters)) {
+        throw new Error(`The name of a user or a group may have ${LIMITS.nameCharacters} characters.`);
+      }
       execution.token.task = task;
       execution.record({ type: 'task-created', task });
     },

@@ -79,3 +79,9 @@ test('a byte order mark and CRLF change nothing', () => {
   const xml = diagram('p', '<scriptTask id="a"/>');
   expect(compile(`\uFEFF${xml.replaceAll('\n', '\r\n')}`)).toEqual(compile(xml));
 });
+
+test('flows need no id', () => {
+  const flow = '<sequenceFlow sourceRef="start" targetRef="a"/>';
+  const [model] = compile(diagram('p', '<task id="a"/>', flow, flow)).processes;
+  expect(new Set(model.start.outgoing.map(({ id }) => id)).size).toBe(2);
+});

@@ -2,6 +2,7 @@
 const DESCRIPTIVE = new Set(
   `id name documentation incoming outgoing laneSet textAnnotation association group category auditing monitoring
    dataObjectReference dataStoreReference property isClosed processType gatewayDirection isImmediate
+   textFormat evaluatesToTypeRef
    vendor:properties vendor:historyTimeToLive vendor:versionTag vendor:isStartableInTasklist vendor:modelerTemplate
    vendor:modelerTemplateVersion vendor:formFieldValidation vendor:diagramRelationId`.split(/\s+/),
 );
@@ -15,6 +16,7 @@ const DEFAULTS = new Map([
   ['parallelMultiple', 'false'],
   ['instantiate', 'false'],
   ['isInterrupting', 'true'],
+  ['language', 'juel'],
 ]);
 
 export function isHarmless(name: string, value?: string): boolean {

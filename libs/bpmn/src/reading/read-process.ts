@@ -11,6 +11,7 @@ const ID = /^[\p{L}_][\p{L}\p{N}_.-]{0,254}$/u;
 export function readProcess(xml: XmlElement, reader: Reader): ProcessModel {
   const nodes = new Map<string, FlowNode>();
   const ids = new Set<string>();
+  let unnamedFlows = 0;
 
   function claimId(element: XmlElement): string {
     const id = element.attribute('id') ?? '';
@@ -41,7 +42,9 @@ export function readProcess(xml: XmlElement, reader: Reader): ProcessModel {
 
     for (const element of container.children('sequenceFlow')) {
       const [source, target] = [resolve(element, 'sourceRef'), resolve(element, 'targetRef')];
-      const flow = { id: claimId(element), condition: readCondition(element, reader) };
+      // Flowable lets a flow go without an id.
+      const id = element.attribute('id') ? claimId(element) : `flow ${++unnamedFlows}`;
+      const flow = { id, condition: readCondition(element, reader) };
       if (source && target) connect({ ...flow, source, target }, element, reader);
     }
     for (const [node, element] of members.values()) {

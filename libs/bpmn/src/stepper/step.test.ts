@@ -97,6 +97,11 @@ describe('variables', () => {
     );
   });
 
+  test('one that is too long to name a person fails the task that would be assigned to it', () => {
+    const parts = ['<userTask id="a" flowable:assignee="${who}"/>', 'start -> a'];
+    expect(() => start(parts, { who: 'x'.repeat(256) })).toThrow('may have 255 characters');
+  });
+
   test('an optional task that fails is undone alone, and the flow goes on', () => {
     const parts = [
       '<serviceTask id="a" flowable:class="a"/><serviceTask id="b" flowable:class="b" countersign:optional="true"/>',

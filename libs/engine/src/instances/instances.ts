@@ -1,27 +1,17 @@
 import { Roles, hasRole, type Caller } from '@countersign/auth';
-import {
-  cancel,
-  deliverSagaResult,
-  startProcess,
-  type Execution,
-  type Json,
-  type JsonObject,
-  type Variable,
-} from '@countersign/bpmn';
+import { cancel, type Execution, type Variable } from '@countersign/bpmn';
 import type { Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
-import { principal, requireRole, requireWriter } from '../access.js';
+import { requireRole, requireWriter } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
-import type { AuditEvent } from '../audit/chain.js';
 import { Command } from '../commands/command.js';
-import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { Denial, notAllowed, notFound } from '../denial.js';
 import { describeVariables, type DescribedVariable } from '../queries/variables.js';
-import { formOf, guardModel, type Definition } from '../repository/definitions.js';
-import type { ReviewTerms } from '../tasks/review.js';
+import { formOf, type Definition } from '../repository/definitions.js';
 import { checkSubmission, expectedBy, valuesOf } from '../tasks/submission.js';
+import { beginInstance } from './begin-instance.js';
 
 export interface StartRequest {
   by: 'key' | 'id';
@@ -37,16 +27,6 @@ export interface Started {
   startedAt: Date;
   ended: boolean;
   variables: DescribedVariable[];
-}
-
-export interface ReviewRequest {
-  instanceId: string;
-  model: string;
-  businessKey: string;
-  terms: ReviewTerms;
-  facts: JsonObject;
-  /** Goes into the first audit entry. */
-  origin: JsonObject;
 }
 
 export class Instances {
@@ -81,7 +61,11 @@ export class Instances {
       checkSubmission(variables, expectedBy(formOf(definition, start), null));
 
       const id = orderedUuid();
-      const command = this.begin(tx, definition, { ...request, instanceId: id, startedBy: caller.subject });
+      const command = beginInstance(this.context, tx, definition, {
+        ...request,
+        instanceId: id,
+        startedBy: caller.subject,
+      });
       command.audit({ type: 'started', definition: definition.id, variables: valuesOf(variables) });
       await command.finish(caller.subject);
       const { run } = command;
@@ -95,19 +79,6 @@ export class Instances {
         variables: describeVariables(last?.variables ?? {}, last?.types, 'local'),
       };
     });
-  }
-
-  /** Returns false, having done nothing, if the model is not deployed. */
-  async startReview(tx: Transaction, { model, terms, origin, ...request }: ReviewRequest): Promise<boolean> {
-    const { definitions } = this.context;
-    const live = await definitions.findLive(tx, 'key', model);
-    if (!live) return false;
-    if (!live.guarded) guardModel(tx, model, { review: true });
-    const command = this.begin(tx, await definitions.get(tx, live.id), { ...request, startedBy: null });
-    command.instance.review = { ...terms, votes: [] };
-    command.audit({ type: 'started', definition: live.id, ...origin });
-    await command.finish(null);
-    return true;
   }
 
   delete(caller: Caller, id: string, reason: string): Promise<void> {
@@ -147,58 +118,6 @@ export class Instances {
     cancel(command.run.root, reason);
     await command.finish(actor);
   }
-
-  /** Locks it, whether it runs or has ended, for a message from a saga. Unless that is finished, nothing is written. */
-  async open(tx: Transaction, id: string): Promise<OpenInstance> {
-    const command = await Command.lock(this.context, tx, 'instance', id);
-    if (!command) throw new Error(`Expected the instance ${id} to exist.`);
-    const { run } = command;
-    return {
-      cancel: (reason) => run.root && cancel(run.root, reason),
-      deliver: (key, result) => deliverSagaResult(run, key, result),
-      finish(event) {
-        command.audit(event);
-        return command.finish(null);
-      },
-    };
-  }
-
-  private begin(
-    tx: Transaction,
-    definition: Definition,
-    start: Omit<StartRequest, 'by' | 'definition'> & {
-      instanceId: string;
-      startedBy: string | null;
-      facts?: JsonObject;
-    },
-  ): Command {
-    const { instanceId, startedBy, facts, variables = [], businessKey = null, name = null } = start;
-    const identity = { definitionId: definition.id, businessKey, startedBy };
-    const loaded = new LoadedRun([definition], this.context.now(), (context) =>
-      startProcess({ ...identity, instanceId, variables, facts }, context),
-    );
-    const involved = startedBy === null ? [] : [principal.user(startedBy)];
-    const row = {
-      id: instanceId,
-      state: null,
-      review: null,
-      involved,
-      auditSeq: 0,
-      auditHash: Buffer.alloc(0),
-    };
-    return new Command(this.context, tx, row, loaded, {
-      ...identity,
-      name,
-      startElement: definition.model.start.id,
-    });
-  }
-}
-
-export interface OpenInstance {
-  cancel(reason: string): void;
-  /** Gives it a saga's result. Returns false if nothing is left that could consume it. */
-  deliver(key: string, result: Json): boolean;
-  finish(event: AuditEvent): Promise<void>;
 }
 
 function runningRoot({ run, instance }: Command): Execution {

@@ -60,11 +60,12 @@ class OpenTasks extends Listing {
       ].join(' AND ');
     const { start, size, order } = query;
     const limit = start + size + COUNT_AHEAD;
+    const first = (bind: Bind) => `ORDER BY 1 ${order}, 2 ${order} LIMIT ${bind(start + size)}`;
     return {
-      where: (bind) => `t.id = ANY (ARRAY(
-        SELECT head.task_id FROM unnest(${bind(names)}::text[]) wanted (name), LATERAL (
-          SELECT q.task_id FROM inbox q ${JOINED} WHERE q.principal = wanted.name AND ${matches(bind)}
-          ORDER BY ${column} ${order}, q.task_id ${order} LIMIT ${bind(start + size)}) head))`,
+      where: (bind) => `t.id = ANY (ARRAY(SELECT task_id FROM (
+        SELECT DISTINCT head.* FROM unnest(${bind(names)}::text[]) wanted (name), LATERAL (
+          SELECT ${column} AS rank, q.task_id FROM inbox q ${JOINED}
+          WHERE q.principal = wanted.name AND ${matches(bind)} ${first(bind)}) head ${first(bind)}) merged))`,
       countLimit: limit,
       count: (bind) => `
         SELECT count(*)::int AS seen, count(DISTINCT task_id)::int AS total FROM (
