@@ -33,14 +33,23 @@ export class Refusal extends Error {
 
 interface Issue {
   readonly message: string;
+  /** Set by zod where an object has members that its schema does not know. */
+  readonly keys?: readonly string[];
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
 }
 
 const MAX_PROBLEMS = 20;
 
 export function refusalOfIssues(issues: readonly Issue[]): Refusal {
-  const problems = issues.slice(0, MAX_PROBLEMS).map(({ path = [], message }) => ({
-    field: path.map((part) => String(typeof part === 'object' ? part.key : part)).join('.') || 'body',
+  const byField = issues.flatMap(({ path = [], message, keys }) =>
+    keys ? keys.map((key) => ({ path: [...path, key], message: 'is not a known field' })) : { path, message },
+  );
+  const problems = byField.slice(0, MAX_PROBLEMS).map(({ path, message }) => ({
+    field:
+      path
+        .map((part) => String(typeof part === 'object' ? part.key : part))
+        .join('.')
+        .slice(0, 200) || 'body',
     message: message.slice(0, 300),
   }));
   const summary = problems.map(({ field, message }) => `${field}: ${message}`).join('; ');

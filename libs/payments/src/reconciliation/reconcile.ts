@@ -100,7 +100,7 @@ function checkClosed({ correlationId: subject, status }: Run, conversations: Con
 
 /** Records that were not among the page's sagas. Most belong to sagas that have been accepted since. */
 async function checkStrays(host: SagaHost, correlationIds: string[]): Promise<Break[]> {
-  const runs = await Promise.all(correlationIds.map((id) => host.runs.find(id)));
+  const runs = await Promise.all(correlationIds.map((id) => host.runs.read(id)));
   return correlationIds
     .filter((_, index) => !runs[index])
     .map((subject) => ({

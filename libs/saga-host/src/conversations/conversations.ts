@@ -82,8 +82,13 @@ export class Conversations {
   withdraw(tx: Transaction, run: Run, conversations: Conversation[], reason: string): void {
     for (const { step } of conversations.filter(({ state }) => state === 'open')) {
       tx.send(close, [run.correlationId, step, 'withdrawn', null, null, this.clock()]);
-      this.send(tx, run, step, { $case: 'processWithdrawn', value: { reason } });
+      this.tellWithdrawn(tx, run, step, reason);
     }
+  }
+
+  /** Tells the engine that no answer to this step counts any more, and why. */
+  tellWithdrawn(tx: Transaction, run: Run, step: string, reason: string): void {
+    this.send(tx, run, step, { $case: 'processWithdrawn', value: { reason } });
   }
 
   /** Tells the engine how a run ended, and which decisions counted. */

@@ -88,7 +88,8 @@ export class Runs {
     },
   );
 
-  private readonly read = gather(
+  /** From the database, whatever this process remembers. */
+  readonly read = gather(
     (correlationId: string) => correlationId,
     async (ids) => {
       const found = new Map(

@@ -47,6 +47,7 @@ export class Decisions {
     if (flaw !== undefined) {
       const detail = `A decision was counted as none. ${flaw}`;
       await this.alerts.raise(tx, { kind: 'decision-refused', correlationId, step, detail });
+      this.conversations.tellWithdrawn(tx, run, step, detail);
     }
     const outcome = flaw === undefined ? decision.outcome : 'none';
     this.conversations.decide(tx, conversation, outcome, decision);

@@ -1,0 +1,279 @@
+import { payments, sagas, seam } from '@countersign/contracts';
+import { connect } from '@countersign/rpc';
+import { eventually } from '@countersign/testing';
+import { status } from '@grpc/grpc-js';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { PAID, UNTOUCHED, euros, newId } from '../rig/bank.js';
+import { RIG_START_MS, Rig } from '../rig/rig.js';
+
+let rig, bank;
+const opened = [];
+
+function grpc(definition, user) {
+  const tokens = { token: async () => (user ? rig.stack.token(user) : 'none') };
+  opened.push(connect(definition, { address: rig.payments.grpcAddress, tokens, deadlineMs: 30_000 }));
+  return opened.at(-1);
+}
+
+async function rest(user, method, path, body) {
+  const authorization = user && `Bearer ${await rig.stack.token(user)}`;
+  const response = await fetch(rig.payments.url + path, {
+    method,
+    headers: { ...(user && { authorization }), ...(body && { 'content-type': 'application/json' }) },
+    body: typeof body === 'object' ? JSON.stringify(body) : body,
+  });
+  return { status: response.status, type: response.headers.get('content-type'), body: await response.json() };
+}
+
+beforeAll(async () => {
+  rig = await Rig.start();
+  ({ bank } = rig);
+}, RIG_START_MS);
+afterAll(async () => {
+  for (const client of opened) client.close();
+  await rig?.stop();
+});
+
+describe('a payment', () => {
+  test('settles by gRPC, and is the same payment by REST', async () => {
+    const order = await bank.order();
+    await grpc(payments.PaymentServiceDefinition, 'client').initiatePayment(order);
+    await bank.ended(order);
+    const again = await rest('client', 'POST', '/v1/payments', {
+      ...order,
+      amount: euros('100'),
+      remittance: null,
+    });
+    expect(again).toMatchObject({ status: 200, body: { ...order, status: 'settled', replayed: true } });
+    expect(await bank.money(order)).toEqual(PAID);
+  });
+
+  test('sent twenty times at once pays once', async () => {
+    const order = await bank.order();
+    const answers = await Promise.all(Array.from({ length: 20 }, () => bank.as('client').pay(order)));
+    expect(answers.filter(({ replayed }) => !replayed)).toHaveLength(1);
+    await bank.ended(order);
+    expect(await bank.money(order)).toEqual(PAID);
+  });
+
+  test('is repeated even after the right to pay was taken away, and is nobody else’s', async () => {
+    const order = await bank.order();
+    await bank.as('client').pay(order);
+    await bank.as('operator').updateAccount(order.debtorAccount, { debitableBy: ['client-2'] });
+    expect(await bank.as('client').pay(order)).toMatchObject({ replayed: true });
+    await expect(bank.as('client').pay({ ...order, correlationId: newId() })).rejects.toMatchObject({
+      status: 403,
+    });
+    await expect(bank.as('client-2').pay(order)).rejects.toMatchObject({ status: 409 });
+    await expect(bank.as('client-2').getPayment(order.correlationId)).rejects.toMatchObject({ status: 404 });
+    await expect(bank.as('client-2').cancelPayment(order.correlationId)).rejects.toMatchObject({
+      status: 404,
+    });
+  });
+
+  test('to another bank is credited to the clearing account', async () => {
+    const order = await bank.order('plain', { creditorAccount: 'gb82 west 1234 5698 7654 32' });
+    await bank.as('client').pay(order);
+    expect(await bank.ended(order)).toMatchObject({
+      status: 'settled',
+      creditorAccount: 'GB82WEST12345698765432',
+    });
+    expect((await bank.as('operator').getAccount('internal:clearing:EUR')).booked).toEqual(euros('100.00'));
+  });
+
+  test.each([
+    [euros('50000.01'), 'AM04'],
+    [{ value: '1.00', currency: 'USD' }, 'AM03'],
+  ])('of %j is rejected with %s', async (amount, reason) => {
+    const order = await bank.order('plain', { amount });
+    await bank.as('client').pay(order);
+    expect([await bank.ended(order), await bank.money(order)]).toMatchObject([
+      { status: 'rejected', reason },
+      UNTOUCHED,
+    ]);
+  });
+});
+
+test('an account and a deposit can be repeated, and conflict with other content', async () => {
+  const account = { id: 'savings 12/a?', name: 'Holder', currency: 'JPY', debitableBy: [] };
+  const deposit = {
+    accountId: account.id,
+    correlationId: newId(),
+    amount: { value: '500', currency: 'JPY' },
+  };
+  const operator = grpc(payments.AccountServiceDefinition, 'operator');
+  for (let turn = 0; turn < 2; turn++) {
+    await operator.openAccount(account);
+    await operator.deposit(deposit);
+  }
+  expect(await bank.as('operator').getAccount(account.id)).toMatchObject({
+    booked: deposit.amount,
+    available: deposit.amount,
+  });
+  await expect(operator.openAccount({ ...account, currency: 'EUR' })).rejects.toMatchObject({
+    kind: 'conflict',
+  });
+  await expect(
+    operator.deposit({ ...deposit, amount: { value: '1', currency: 'JPY' } }),
+  ).rejects.toMatchObject({ kind: 'conflict' });
+  await expect(operator.deposit({ ...deposit, correlationId: newId(), amount: euros('1') })).rejects.toThrow(
+    'amount.currency',
+  );
+  await expect(bank.as('client').getAccount(account.id)).rejects.toMatchObject({ status: 404 });
+});
+
+test('bad input gets a 4xx that names the field, and changes nothing', async () => {
+  const order = await bank.order();
+  await eventually(async () => expect(await rig.stores.query('SELECT FROM saga.event_outbox')).toEqual([]));
+  const before = await rig.stores.fingerprint();
+  const service = grpc(payments.PaymentServiceDefinition, 'client');
+
+  const byEitherProtocol = [
+    [{ amount: euros('-1') }, 'amount.value'],
+    [{ amount: euros('1.005') }, 'amount.value'],
+    [{ amount: euros('92233720368547758.08') }, 'amount.value'],
+    [{ amount: { value: '1', currency: 'EURO' } }, 'amount.currency'],
+    [{ amount: undefined }, 'amount'],
+    [{ creditorName: 'a\0b' }, 'creditorName'],
+    [{ creditorName: 'x'.repeat(141) }, 'creditorName'],
+    [{ remittance: '\0' }, 'remittance'],
+    [{ debtorAccount: 'a\0' }, 'debtorAccount'],
+    [{ creditorAccount: 'GB82WEST12345698765433' }, 'creditorAccount'],
+    [{ correlationId: 'a/b' }, 'correlationId'],
+    [{ correlationId: '' }, 'correlationId'],
+    [{ deadlineMs: 0 }, 'deadlineMs'],
+  ];
+  for (const [change, field] of byEitherProtocol) {
+    await expect(service.initiatePayment({ ...order, ...change })).rejects.toMatchObject({
+      kind: 'invalid',
+      message: expect.stringContaining(`${field}: `),
+    });
+  }
+  const onlyInJson = [
+    [{ amount: euros(12.5) }, 'amount.value'],
+    [{ creditorName: '\ud800' }, 'creditorName'],
+    [{ correlationId: undefined }, 'correlationId'],
+    [{ remitance: 'a slip' }, 'remitance'],
+  ];
+  const bodies = [
+    ...[...byEitherProtocol, ...onlyInJson].map(([change, field]) => [{ ...order, ...change }, field, 400]),
+    ['{"correlationId": ', 'body', 400],
+    ['[]', 'body', 400],
+    [{ ...order, remittance: 'x'.repeat(200_000) }, 'body', 413],
+  ];
+  for (const [body, field, code] of bodies) {
+    expect(await rest('client', 'POST', '/v1/payments', body)).toMatchObject({
+      status: code,
+      type: expect.stringContaining('application/problem+json'),
+      body: { status: code, errors: expect.arrayContaining([expect.objectContaining({ field })]) },
+    });
+  }
+  for (const path of [
+    '/v1/payments/a%00',
+    '/v1/accounts/a%00',
+    '/v1/sagas/a%00/b',
+    '/v1/payments/%E0%A4%A',
+    '/v1/events?after=x',
+  ]) {
+    expect([400, 404]).toContain((await rest('operator', 'GET', path)).status);
+  }
+  expect(await rig.stores.fingerprint()).toEqual(before);
+});
+
+describe('access', () => {
+  const USERS = ['client', 'officer-1', 'modeller', 'operator', 'auditor', 'saga-worker', 'tasks-service'];
+  const READERS = ['client', 'officer-1', 'operator', 'auditor'];
+
+  test.each([
+    ['POST', '/v1/payments', ['client']],
+    ['GET', '/v1/payments/x', READERS],
+    ['POST', '/v1/payments/x/cancel', ['client', 'operator']],
+    ['POST', '/v1/accounts', ['operator']],
+    ['GET', '/v1/accounts/x', READERS],
+    ['PATCH', '/v1/accounts/x', ['operator']],
+    ['POST', '/v1/accounts/x/deposits', ['operator']],
+    ['PUT', '/v1/watchlists/x', ['operator']],
+    ['GET', '/v1/reconciliation', ['operator', 'auditor']],
+    ['GET', '/v1/reviews', ['operator', 'auditor']],
+    ['PUT', '/v1/sagas/x', ['saga-worker']],
+    ['POST', '/v1/sagas/payment', ['client']],
+    ['POST', '/v1/sagas/deposit', ['operator']],
+    ['GET', '/v1/sagas/payment/x', USERS],
+    ['GET', '/v1/events?after=x', USERS],
+    ['GET', '/v1/seam/alerts', ['operator', 'auditor']],
+    ['GET', '/v1/seam/parked-messages', ['operator', 'auditor']],
+    ['GET', '/v1/seam/parked-messages/1', ['operator', 'auditor']],
+    ['POST', '/v1/seam/parked-messages/1/replay', ['operator']],
+    ['POST', '/v1/seam/parked-messages/1/discard', ['operator']],
+  ])('%s %s is for %j', async (method, path, allowed) => {
+    const body = method === 'GET' ? undefined : { correlationId: 'x', input: {} };
+    const statuses = await Promise.all(
+      [undefined, ...USERS].map(async (user) => (await rest(user, method, path, body)).status),
+    );
+    expect(statuses[0]).toBe(401);
+    expect(USERS.filter((_, index) => statuses[index + 1] !== 403)).toEqual(allowed);
+  });
+
+  test('every RPC needs a token, and the seam is for the services alone', async () => {
+    const definitions = [
+      payments.PaymentServiceDefinition,
+      payments.AccountServiceDefinition,
+      sagas.SagaServiceDefinition,
+      seam.SeamServiceDefinition,
+    ];
+    for (const definition of definitions) {
+      const client = grpc(definition);
+      for (const [name, { requestType, responseStream }] of Object.entries(definition.methods)) {
+        const call = client[name](requestType.create());
+        await expect(responseStream ? call.next() : call).rejects.toMatchObject({
+          code: status.UNAUTHENTICATED,
+        });
+      }
+    }
+    const denied = { code: status.PERMISSION_DENIED };
+    await expect(
+      grpc(seam.SeamServiceDefinition, 'operator').deliver({ envelopes: [] }),
+    ).rejects.toMatchObject(denied);
+    await expect(
+      grpc(payments.AccountServiceDefinition, 'client').deposit(payments.DepositRequest.create()),
+    ).rejects.toMatchObject(denied);
+  });
+});
+
+describe('reconciliation', () => {
+  test('finds nothing while payments flow', async () => {
+    const order = await bank.order();
+    let flowing = true;
+    const clients = Array.from({ length: 8 }, async () => {
+      for (let sent = 0; flowing && sent < 50; sent++)
+        await bank.as('client').pay({ ...order, correlationId: newId() });
+    });
+    for (let turn = 0; turn < 10; turn++) expect(await bank.breaks()).toEqual([]);
+    flowing = false;
+    await Promise.all(clients);
+  });
+
+  test.each([
+    ['position', 'UPDATE position_keeping.account SET booked = booked + 1 WHERE id = :debtor'],
+    ['limit', "UPDATE risk.daily_usage SET used = 0 WHERE key LIKE '%' || :debtor"],
+    ['booking', "UPDATE saga.run SET status = 'cancelled' WHERE correlation_id = :id"],
+    [
+      'journal',
+      'INSERT INTO general_ledger.entry VALUES (:id, true); INSERT INTO general_ledger.line SELECT correlation_id, true, number, account_id, currency, -amount FROM general_ledger.line WHERE correlation_id = :id',
+    ],
+    ['stray-record', 'DELETE FROM saga.run WHERE correlation_id = :id'],
+    [
+      'review',
+      `UPDATE screening.assessment SET rounds = jsonb_set(rounds, '{0,matches}', '[{}]') WHERE correlation_id = :id`,
+    ],
+  ])('names a break in the %s check', async (check, damage) => {
+    const order = await bank.order();
+    await bank.as('client').pay(order);
+    await bank.ended(order);
+    await rig.stores.query(
+      damage.replaceAll(':debtor', `'${order.debtorAccount}'`).replaceAll(':id', `'${order.correlationId}'`),
+    );
+    const subject = damage.includes(':debtor') ? order.debtorAccount : order.correlationId;
+    expect(await bank.breaks()).toContainEqual(expect.objectContaining({ check, subject }));
+  });
+});
