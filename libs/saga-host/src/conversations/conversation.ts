@@ -35,3 +35,8 @@ export interface Conversation {
 export function topicOf(review: string, round: number | undefined): string {
   return round === undefined ? review : `${review}:${round}`;
 }
+
+/** Who may not answer. A notice decides nothing, so an operator may see to the repair of their own deposit. */
+export function barredFrom({ kind }: Terms, initiator: string): string {
+  return kind === 'notice' ? '' : initiator;
+}

@@ -2,7 +2,7 @@ import type { seam } from '@countersign/contracts';
 import { sql, toJson, type Database, type Queryable, type Transaction } from '@countersign/database';
 import { Outbox, digestOfFacts, type SeamBody } from '@countersign/seam';
 import type { Run } from '../runs/run.js';
-import type { Conversation, Terms } from './conversation.js';
+import { barredFrom, type Conversation, type Terms } from './conversation.js';
 
 const find = sql<Conversation>(`
   SELECT correlation_id AS "correlationId", step, topic, attempt, terms, facts_digest AS "factsDigest", state, outcome,
@@ -63,9 +63,10 @@ export class Conversations {
     const digest = digestOfFacts(factsJson);
     tx.send(insert, [run.correlationId, step, topic, attempt, toJson(terms), digest, dueAt, this.clock()]);
     const { model, outcomes, people: requiredPeople, arbiterGroup = '' } = terms;
+    const initiator = barredFrom(terms, run.initiator);
     this.send(tx, run, step, {
       $case: 'processRequested',
-      value: { model, factsJson, initiator: run.initiator, requiredPeople, outcomes, dueAt, arbiterGroup },
+      value: { model, factsJson, initiator, requiredPeople, outcomes, dueAt, arbiterGroup },
     });
   }
 

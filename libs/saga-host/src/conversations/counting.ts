@@ -1,5 +1,5 @@
 import type { seam } from '@countersign/contracts';
-import type { Conversation } from './conversation.js';
+import { barredFrom, type Conversation } from './conversation.js';
 
 /** The saga takes nobody's word for an outcome: it counts the people. Returns undefined if the decision stands. */
 export function whyNotCounted(
@@ -14,7 +14,7 @@ export function whyNotCounted(
   const lastWords = votes.filter(
     (vote, index) =>
       vote.subject !== '' &&
-      vote.subject !== initiator &&
+      vote.subject !== barredFrom(terms, initiator) &&
       votes.findLastIndex(({ subject }) => subject === vote.subject) === index,
   );
   const agreeing = lastWords.filter(({ decision }) => decision === outcome).length;
