@@ -25,7 +25,8 @@ class Sagas1798761600005 extends SqlMigration {
       unwinding jsonb,
       cancel_requested_by text,
       has_conversations boolean NOT NULL DEFAULT false,
-      -- Since when there has been news that its workflow has not read.
+      -- Since when there has been news that the sweeper has not passed on. Reading it proves nothing: the reader may
+      -- be an attempt that has timed out.
       news_at timestamptz,
       created_at timestamptz NOT NULL DEFAULT now(),
       ended_at timestamptz

@@ -1,4 +1,3 @@
-import { sql } from '@countersign/database';
 import type { HostActivities } from '@countersign/saga';
 import { topicOf, type Terms } from './conversations/conversation.js';
 import type { Conversations } from './conversations/conversations.js';
@@ -13,8 +12,6 @@ type ReviewState = Awaited<ReturnType<HostActivities['checkReview']>>;
 const LONGEST_WAIT_MS = 12 * 3_600_000;
 const REPAIR: Terms = { model: 'saga-repair', outcomes: ['acknowledged'], people: 1, kind: 'notice' };
 const REPAIR_DUE_MS = 3_600_000;
-
-const markRead = sql('UPDATE run SET news_at = NULL WHERE correlation_id = $1');
 
 /** How a saga asks people. */
 export class Reviews {
@@ -39,7 +36,6 @@ export class Reviews {
         const { cancelRequested } = run;
         const ofTopic = conversations.filter((conversation) => conversation.topic === topic);
         const move = nextMove(run, kind, ofTopic.at(-1), now);
-        if (run.newsAt) tx.send(markRead, [correlationId]);
         switch (move.kind) {
           case 'answer':
             return { outcome: move.outcome, cancelRequested };

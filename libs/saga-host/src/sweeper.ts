@@ -11,7 +11,7 @@ const GRACE_MS = 2_000;
 
 /**
  * Walks the unfinished runs, for ever. It starts a workflow for any that has none, so terminating one stops
- * nothing, and wakes any whose news was never read.
+ * nothing, and wakes any that has had news, in case the first wake-up was lost.
  */
 export function sweeper(runs: Runs, workflows: Workflows): BackgroundLoop {
   let after = '';
