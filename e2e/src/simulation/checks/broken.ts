@@ -1,0 +1,13 @@
+/** An invariant does not hold. */
+export class Broken extends Error {
+  constructor(
+    readonly check: string,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+export function broken(check: string, detail: string): never {
+  throw new Broken(check, detail);
+}

@@ -1,0 +1,181 @@
+/** Replaces text that occurs exactly once in a file under `libs`. */
+export interface Edit {
+  file: string;
+  from: string;
+  to: string;
+}
+
+/** The product without one of its rules. docs/simulation.md says what each takes away. */
+export interface Mutant {
+  name: string;
+  edits: Edit[];
+  /** Tried first. If it no longer catches the mutant, the search goes on from seed 1. */
+  seed?: number;
+  /** Another check does the same work, so no schedule is expected to catch it. */
+  redundant?: true;
+}
+
+const editOf =
+  (file: string) =>
+  (from: string, to = ''): Edit => ({ file, from, to });
+
+const story = editOf('payment-sagas/src/payment-story.ts');
+const saga = editOf('saga/src/saga.ts');
+const lifecycle = editOf('saga-host/src/lifecycle.ts');
+const nextMove = editOf('saga-host/src/conversations/next-move.ts');
+const runs = editOf('saga-host/src/runs/runs.ts');
+const decisions = editOf('saga-host/src/seam/decisions.ts');
+const incoming = editOf('cases/src/incoming.ts');
+const positions = editOf('domains/position-keeping/src/position-keeping.ts');
+const reservations = editOf('domains/position-keeping/src/reservations/rules.ts');
+const screening = editOf('domains/screening/src/assessments.ts');
+
+const messageId = editOf('seam/src/inbox.ts')('if (fresh) await', 'await');
+const decidedState = decisions("if (conversation.state === 'decided') {", 'if (false) {');
+const caseState = incoming('if (known) refuseIfDifferent(known, body.value);', 'if (false);');
+const requestState = editOf('saga-host/src/seam/requests.ts')(
+  'if (known.some((row) => row.step === step)) return;',
+);
+
+export const MUTANTS: Mutant[] = [
+  { name: 'inbox', edits: [messageId, decidedState, caseState, requestState] },
+  { name: 'inbox-message-id', edits: [messageId], redundant: true },
+  { name: 'inbox-decided', edits: [decidedState] },
+  { name: 'inbox-withdrawn', edits: [decisions("if (conversation.state === 'withdrawn') return;")] },
+  { name: 'inbox-case', edits: [caseState] },
+  { name: 'inbox-saga-request', edits: [requestState] },
+  { name: 'signature', edits: [editOf('seam/src/envelope.ts')('keys.verify(signed);')] },
+  {
+    name: 'counting',
+    edits: [decisions('whyNotCounted(decision, conversation, run.initiator)', 'undefined')],
+  },
+
+  {
+    name: 'withdraw-on-unwind',
+    edits: [lifecycle('conversations.filter(isApproval), WITHDRAWN.unwinding', '[], WITHDRAWN.unwinding')],
+  },
+  { name: 'withdraw-on-end', edits: [lifecycle('conversations, WITHDRAWN.ended', '[], WITHDRAWN.ended')] },
+  {
+    name: 'refuse-later-review',
+    edits: [
+      nextMove('if (run.endedAt) return WITHDRAWN.ended;'),
+      nextMove('if (run.unwinding) return WITHDRAWN.unwinding;'),
+    ],
+  },
+  { name: 'round-in-key', edits: [screening('(earlier) => earlier.round === round', '() => true')] },
+  {
+    name: 'tombstone-reservation',
+    edits: [reservations('if (!reservation.released) books', 'if (isHeld(reservation)) books')],
+  },
+  {
+    name: 'tombstone-limit',
+    edits: [editOf('domains/risk/src/assessments.ts')('if (!recorded?.givenBack)', 'if (recorded)')],
+  },
+  { name: 'tombstone-screening', edits: [screening('if (assessment.closed) return undone;')] },
+  {
+    name: 'tombstone-journal',
+    edits: [
+      editOf('domains/general-ledger/src/journal.ts')(
+        'if (isUndone) return',
+        'if (isUndone || !recorded) return',
+      ),
+    ],
+  },
+  {
+    name: 'tombstone-booking',
+    edits: [reservations('reservation.barred || reservation.released', 'reservation.released')],
+  },
+  {
+    // A hold lapses after a day, which the domain notices when it is next called.
+    name: 'no-expiry',
+    edits: [
+      positions('const apply = gather(', 'const since = new Map(); const apply = gather('),
+      positions(
+        '(commands) => db.contendedTransaction((tx) => applyCommands(tx, commands, clock)),',
+        `(commands) => db.contendedTransaction(async (tx) => {
+          for (const { correlationId } of commands) if (!since.has(correlationId)) since.set(correlationId, clock());
+          for (const [correlationId, at] of since)
+            if (clock() - at > 86_400_000) await applyCommands(tx, [{ kind: 'release', correlationId }], clock);
+          return applyCommands(tx, commands, clock);
+        }),`,
+      ),
+    ],
+  },
+  {
+    name: 'decision-beats-deadline',
+    edits: [
+      nextMove(
+        'if (latest?.outcome && (',
+        "if (latest?.outcome && !(kind === 'approval' && now >= latest.dueAt) && (",
+      ),
+    ],
+  },
+  {
+    name: 'decision-beats-outage',
+    edits: [lifecycle('(run.hasConversations || run.endedAt)', 'run.endedAt')],
+  },
+  { name: 'review-hit-on-unwind', edits: [story('const round of roundsWithAHit', 'const round of []')] },
+  {
+    name: 'block-on-unwind',
+    edits: [
+      story(
+        "if (outcome === 'block') return block(saga);\n    if (outcome === 'reject')",
+        "if (outcome !== 'approve')",
+      ),
+    ],
+  },
+  {
+    name: 'already-booked',
+    edits: [
+      story(
+        "if (bar !== 'barred') return bar.bookedTo === 'blocked-funds' ? BLOCKED : SETTLED;",
+        "if (bar !== 'barred') return ending;",
+      ),
+    ],
+  },
+  {
+    name: 'booked-account',
+    edits: [story("bar.bookedTo === 'blocked-funds' ? BLOCKED : SETTLED", 'SETTLED')],
+    redundant: true,
+  },
+  {
+    // A run undoes the steps that it has tried, even those that seemed to fail, but no others.
+    name: 'undo-everything',
+    edits: [
+      saga('private heedCancel = true;', 'private heedCancel = true; tried = new Set();'),
+      saga('const patience = this.patient', 'this.tried.add(name); const patience = this.patient'),
+      story(
+        "await saga.insist('reverseJournalEntry'",
+        "if (saga.tried.has('postJournalEntry')) await saga.insist('reverseJournalEntry'",
+      ),
+      story(
+        "await saga.insist('giveBackLimit'",
+        "if (saga.tried.has('assessRisk')) await saga.insist('giveBackLimit'",
+      ),
+    ],
+  },
+  {
+    name: 'row-remembers',
+    edits: [
+      runs(
+        'ON CONFLICT DO NOTHING',
+        "ON CONFLICT (correlation_id) DO UPDATE SET status = 'processing', ended_at = NULL WHERE run.ended_at IS NOT NULL",
+      ),
+    ],
+  },
+  {
+    name: 'final-status-once',
+    edits: [runs('correlation_id = e.id AND ended_at IS NULL', 'correlation_id = e.id')],
+  },
+  {
+    name: 'screen-after-hit',
+    edits: [
+      story(
+        'if (cancelRequested) throw Stop.cancelled();',
+        'if (cancelRequested) throw Stop.cancelled(); if (!awaitsApproval) break;',
+      ),
+    ],
+  },
+  { name: 'screen-after-referral', edits: [story('awaitsApproval = false;', 'break;')] },
+  { name: 'only-new-matches', edits: [screening('!seen.has(identityOf(match))', 'true')] },
+];
