@@ -1,3 +1,5 @@
+export { BpmnError } from './bpmn-error.js';
+export type { HandlerCall, HandlerResult } from './code/call.js';
 export { deliverSagaResult } from './elements/saga-tasks.js';
 export { excludedUsers } from './elements/user-task.js';
 export { Expression } from './expressions/expression.js';
@@ -9,7 +11,7 @@ export { compile, type Compiled } from './reading/compile.js';
 export type { ModelProblem } from './reading/reader.js';
 export { StepError } from './step-error.js';
 export { changeTask, fireJob, startProcess, submitToTask, type Variable } from './stepper/commands.js';
-export type { Change, Effect, HandlerCall, HandlerResult } from './stepper/effects.js';
+export type { Change, Effect, Steps } from './stepper/effects.js';
 export { Execution } from './stepper/execution.js';
 export { cancel } from './stepper/lifecycle.js';
 export { Run, type RunContext } from './stepper/run.js';

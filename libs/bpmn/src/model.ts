@@ -1,3 +1,4 @@
+import type { TaskTraits } from './code/traits.js';
 import type { Expression } from './expressions/expression.js';
 import type { Mapping } from './reading/mapping.js';
 import type { Steps } from './stepper/effects.js';
@@ -52,6 +53,12 @@ export interface Flow {
 export interface Processor {
   /** Does the work. Unless it calls `execution.complete()`, the token waits. By default it completes at once. */
   enter?(execution: Execution): Steps | undefined;
+  /** Its work is done, and its token, task and local variables are still there. */
+  exit?(execution: Execution): Steps | undefined;
+  /** It is being interrupted, and its token, task and local variables are still there. */
+  abort?(execution: Execution, reason: string): Steps | undefined;
+  /** Answers `execution.notify(what)`. */
+  notified?(execution: Execution, what: string): Steps | undefined;
   /** For a join: the tokens that go through together, or nothing while it must wait. */
   join?(waiting: Execution[]): Execution[] | undefined;
   /** The flows to take on leaving. By default, each whose condition holds. */
@@ -63,5 +70,10 @@ export interface Processor {
   /** Runs once the whole graph is known, and returns what is wrong. */
   check?(node: FlowNode, model: ProcessModel): string[];
   /** What it does, for those who inspect a model without running it. */
-  readonly traits?: { formKey?: string; handler?: string; startsSaga?: string; initiatorVariable?: string };
+  readonly traits?: Traits;
+}
+
+export interface Traits extends TaskTraits {
+  startsSaga?: string;
+  initiatorVariable?: string;
 }

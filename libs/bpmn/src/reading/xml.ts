@@ -118,6 +118,10 @@ export class XmlElement {
     return this.child('extensionElements')?.child(name);
   }
 
+  extensions(name: string): XmlElement[] {
+    return this.child('extensionElements')?.children(name) ?? [];
+  }
+
   idsOfUnreadChildren(): string[] {
     return this.elements.flatMap((child) => (child.read ? [] : (child.attribute('id') ?? [])));
   }

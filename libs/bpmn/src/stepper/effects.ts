@@ -1,30 +1,13 @@
-import type { Json, JsonObject } from '../json.js';
+import type { HandlerCall, HandlerResult } from '../code/call.js';
+import type { JsonObject } from '../json.js';
 import type { FlowNode } from '../model.js';
 import type { Job, Task, Token } from './state.js';
 
 /** Stepping yields an effect, and is resumed with its result or has its failure thrown in. */
-export type Steps = Generator<Effect, void, HandlerResult | undefined>;
+export type Steps<Result = void> = Generator<Effect, Result, HandlerResult | undefined>;
 
 /** What the stepper cannot go on without. Savepoints nest. */
 export type Effect = HandlerCall | { type: 'savepoint' | 'release-savepoint' | 'rollback-to-savepoint' };
-
-export interface HandlerCall {
-  type: 'call-handler';
-  handler: string;
-  instanceId: string;
-  elementId: string;
-  businessKey: string | null;
-  /** The same on every attempt at one pass of the activity, and new for the next pass. */
-  idempotencyKey: string;
-  variables: JsonObject;
-}
-
-export interface HandlerResult {
-  /** The variables that the handler set. */
-  variables: JsonObject;
-  /** What it returned. */
-  value: Json;
-}
 
 /** What happened, in order. Changes are written together, once every token waits. */
 export type Change = { instanceId: string; tokenId: number; node: FlowNode } & ChangeDetail;

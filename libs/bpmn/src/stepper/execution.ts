@@ -1,3 +1,4 @@
+import type { BpmnError } from '../bpmn-error.js';
 import type { Scope } from '../expressions/library.js';
 import type { Json, JsonObject } from '../json.js';
 import type { FlowNode, ProcessModel } from '../model.js';
@@ -122,6 +123,23 @@ export class Execution implements Scope {
   /** Its work is done. */
   complete(): void {
     this.run.plan('complete', this);
+  }
+
+  /** Its work ends in a BPMN error. */
+  fail(error: BpmnError): void {
+    this.run.agenda.push({ type: 'fail', tokenId: this.id, name: error.code, message: error.message });
+  }
+
+  /** Has its processor's `notified` called. */
+  notify(what: string): void {
+    this.run.agenda.push({ type: 'notify', tokenId: this.id, name: what });
+  }
+
+  /** Removes it from the nearest scope that has it. */
+  removeVariable(name: string): void {
+    const holder = this.holderOf(name);
+    holder?.setLocal(name, null);
+    Reflect.deleteProperty(holder?.token.variables ?? {}, name);
   }
 
   /** Puts a new token on `node`, inside this scope. */

@@ -12,8 +12,10 @@ export interface RunContext {
 }
 
 export interface Operation {
-  type: 'arrive' | 'activate' | 'complete' | 'leave' | 'fire';
+  type: 'arrive' | 'activate' | 'complete' | 'leave' | 'fire' | 'fail' | 'notify';
   tokenId: number;
+  name?: string;
+  message?: string;
   jobId?: string;
 }
 

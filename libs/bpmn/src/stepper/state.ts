@@ -1,4 +1,7 @@
 import type { Json, JsonObject } from '../json.js';
+import type { Task } from './task.js';
+
+export type { Task };
 
 /** All there is to know about a running root instance. It is plain JSON: a copy is a snapshot. Times are epoch ms. */
 export interface InstanceState {
@@ -44,29 +47,11 @@ export interface Process {
   sagas?: { key: string; elementId: string; result?: Json }[];
 }
 
-/** Never changed in place, so that a change can hold on to one. */
-export type Task = Readonly<{
-  id: string;
-  name: string | null;
-  description: string | null;
-  category: string | null;
-  formKey: string | null;
-  priority: number;
-  createdAt: number;
-  dueAt: number | null;
-  candidateUsers: string[];
-  candidateGroups: string[];
-  /** The elements whose people may not do this one. */
-  differentFrom: string[];
-  assignee: string | null;
-  claimedAt: number | null;
-  owner: string | null;
-  delegation: 'pending' | 'resolved' | null;
-}>;
-
 export type Job = Readonly<{
   id: string;
-  kind: 'enter' | 'leave' | 'timer';
+  kind: 'enter' | 'leave' | 'timer' | 'external';
+  /** Of an external job, which a worker takes and the executor leaves alone. */
+  topic?: string;
   /** A boundary event's timer is held by the token of its activity, so this may differ from the token's. */
   elementId: string;
   dueAt: number;

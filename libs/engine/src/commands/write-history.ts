@@ -54,7 +54,9 @@ function jobRow({ job, instanceId, tokenId, node }: Change & { job: Job }) {
     element_id: job.elementId,
     timer,
     // A timer does all its work under the instance's lock, and must not queue behind a slow call.
-    exclusive: node.exclusive && !timer,
+    exclusive: node.exclusive && !timer && job.kind !== 'external',
+    topic: job.topic,
+    suspended: false,
     calls_handler: job.kind === 'enter' && node.processor.traits?.handler !== undefined,
     run_at: new Date(job.dueAt),
     attempts: node.retry.attempts,

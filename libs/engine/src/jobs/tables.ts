@@ -1,0 +1,28 @@
+export const JOB_TABLES = `
+  CREATE TABLE jobs (
+    id uuid PRIMARY KEY,
+    root_id uuid NOT NULL,
+    instance_id uuid NOT NULL,
+    token_id integer NOT NULL,
+    element_id text NOT NULL,
+    timer boolean NOT NULL,
+    exclusive boolean NOT NULL,
+    calls_handler boolean NOT NULL,
+    created_at timestamptz NOT NULL,
+    -- When it may next be taken: its due date, the end of its pause, or the end of its lease.
+    run_at timestamptz NOT NULL,
+    lease uuid,
+    attempts integer NOT NULL,
+    attempts_left integer NOT NULL,
+    pause_ms bigint NOT NULL,
+    failure text,
+    suspended boolean NOT NULL,
+    -- Of a job for external workers, and who holds its lease.
+    topic text,
+    worker text
+  ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
+  CREATE INDEX ON jobs (timer, run_at) WHERE attempts_left > 0 AND NOT suspended AND topic IS NULL;
+  CREATE INDEX ON jobs (topic, run_at) WHERE attempts_left > 0 AND NOT suspended AND topic IS NOT NULL;
+  CREATE INDEX ON jobs (instance_id);
+  CREATE UNIQUE INDEX one_exclusive_job_at_a_time ON jobs (root_id) WHERE exclusive AND lease IS NOT NULL;
+`;

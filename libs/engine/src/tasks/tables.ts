@@ -1,0 +1,39 @@
+export const TASK_TABLES = `
+  CREATE TABLE tasks (
+    id uuid PRIMARY KEY,
+    root_id uuid NOT NULL,
+    instance_id uuid NOT NULL,
+    created_at timestamptz NOT NULL,
+    due_at timestamptz,
+    claimed_at timestamptz,
+    ended_at timestamptz,
+    token_id integer NOT NULL,
+    priority integer NOT NULL,
+    element_id text NOT NULL,
+    name text,
+    description text,
+    category text,
+    form_key text,
+    assignee text,
+    owner text,
+    delegation text,
+    candidate_users text[],
+    candidate_groups text[],
+    excluded_users text[],
+    delete_reason text
+  ) WITH (fillfactor = 90);
+  CREATE INDEX ON tasks (instance_id);
+  CREATE INDEX ON tasks (id) WHERE ended_at IS NULL;
+  CREATE INDEX ON tasks (due_at, id) WHERE ended_at IS NULL;
+
+  -- An open task under its assignee, or else under each candidate. Task ids sort by time.
+  CREATE TABLE inbox (
+    task_id uuid,
+    due_at timestamptz,
+    priority integer NOT NULL,
+    principal text COLLATE "C",
+    PRIMARY KEY (principal, task_id)
+  ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
+  CREATE INDEX ON inbox (principal, due_at, task_id);
+  CREATE INDEX ON inbox (principal, priority, task_id);
+`;
