@@ -85,6 +85,9 @@ const REFERRAL = { ...OUTSIDE_CREDITOR, amount: { value: '12000.00', currency: '
       await tab.button('Submit decision').click();
       await tab.page.getByText('Field is required.').waitFor();
       await tab.expectAccessible();
+      await tab.reason.fill('   ');
+      await tab.button('Submit decision').click();
+      expect(await tab.notice('This did not go through')).toContain('Reason is required.');
       await tab.decide('Approve', 'Another company of the same name');
       await tab.signOut();
 

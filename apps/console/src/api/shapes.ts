@@ -24,7 +24,6 @@ export interface Task {
   delegationState: 'pending' | 'resolved' | null;
   createTime: string;
   dueDate: string | null;
-  formKey: string | null;
   taskDefinitionKey: string;
   processInstanceId: string;
   processInstanceBusinessKey: string | null;
@@ -48,9 +47,8 @@ export interface FormSchema {
 export interface OpenTask extends Task {
   form: FormSchema | null;
   whyNot: { code: string; message: string } | null;
-  /** Only in a case. */
-  fields?: string[];
-  decisions?: string[];
+  fields: string[] | null;
+  decisions: string[];
 }
 
 export interface Vote {

@@ -52,7 +52,7 @@ function OneVote({ vote }: { vote: Vote }) {
 export function OtherCases({ cases }: { cases: Case[] }) {
   if (cases.length === 0) return null;
   return (
-    <Panel title="Other reviews of this payment">
+    <Panel title="Related cases">
       <Stack gap="xs">
         {cases.map((other) => {
           const { label, tone } = describeDecision(other.outcome ?? other.state);

@@ -8,9 +8,11 @@ import { Loading, Unanswered } from '../ui/query-states.js';
 
 const Diagram = lazy(() => import('./diagram.js'));
 
+const REFRESH_MS = 10_000;
+
 interface Props {
   instance: { processInstanceId: string; processDefinitionId: string };
-  /** The tokens are read again whenever this changes. */
+  /** The tokens are read again at once when this changes. */
   revision: string;
 }
 
@@ -30,6 +32,7 @@ export function DiagramPanel({ instance: { processInstanceId, processDefinitionI
         order: 'desc',
         size: 1000,
       }),
+    refetchInterval: ({ state }) => state.data?.data.some(({ endTime }) => !endTime) === true && REFRESH_MS,
     placeholderData: keepPreviousData,
   });
   return (

@@ -16,6 +16,7 @@ interface Services {
   overlays: { add(id: string, overlay: { position: object; html: HTMLElement }): void; clear(): void };
 }
 
+const LABEL_SLACK = 3;
 const MARGIN = 32;
 const MAX_HEIGHT = 560;
 
@@ -33,7 +34,12 @@ export class TokenViewer {
         defaultStrokeColor: 'var(--line-strong)',
         defaultLabelColor: 'var(--mantine-color-text)',
       },
-      textRenderer: { defaultStyle: { fontFamily: getComputedStyle(container).fontFamily } },
+    });
+    // A label's box fits the fonts of whoever drew it. With a wider font here, words would break in two.
+    this.viewer.on<{ element: Box & { type: string } }>('shape.add', ({ element }) => {
+      if (element.type !== 'label') return;
+      element.x -= LABEL_SLACK;
+      element.width += 2 * LABEL_SLACK;
     });
   }
 

@@ -2,9 +2,9 @@ import type { FormSchema, OpenTask } from '../api/shapes.js';
 import { labelOf } from '../format/words.js';
 
 /** The deployed form, or else a plain one for the fields that the task takes. */
-export function formOf({ form, fields = [], decisions = [] }: OpenTask): FormSchema {
+export function formOf({ form, fields, decisions }: OpenTask): FormSchema {
   const values = decisions.map((value) => ({ value, label: labelOf(value) }));
-  const components = fields.map((key) => ({
+  const components = (fields ?? []).map((key) => ({
     key,
     label: labelOf(key),
     validate: { required: decisions.length > 0 },

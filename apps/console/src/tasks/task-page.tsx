@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Navigate, useParams } from 'react-router';
 import { isRefusal, useProcessApi } from '../api/process-api.js';
-import { valuesOf, type FormSchema, type OpenTask, type Variable } from '../api/shapes.js';
+import { valuesOf, type OpenTask, type Variable } from '../api/shapes.js';
 import { DiagramPanel } from '../diagram/diagram-panel.js';
 import { Cause } from '../facts/cause.js';
 import { FactsPanels } from '../facts/facts-panels.js';
@@ -84,12 +84,8 @@ function useTask(id: string) {
     queryKey: ['task', id],
     async queryFn(): Promise<OpenTask> {
       const address = path`runtime/tasks/${id}`;
-      const task = await api.get<Omit<OpenTask, 'form'>>(address);
-      const [variables, form] = await Promise.all([
-        api.get<Variable[]>(`${address}/variables`),
-        task.formKey ? api.get<FormSchema>(`${address}/form`) : null,
-      ]);
-      return { ...task, variables, form };
+      const task = await api.get<OpenTask>(address);
+      return { ...task, variables: await api.get<Variable[]>(`${address}/variables`) };
     },
     refetchInterval: ({ state }) => !isRefusal(state.error) && REFRESH_MS,
   });

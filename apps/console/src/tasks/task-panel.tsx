@@ -1,9 +1,10 @@
-import { path } from '@countersign/client';
+import { ApiError, path } from '@countersign/client';
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { Suspense, lazy } from 'react';
 import { useProcessApi } from '../api/process-api.js';
 import type { OpenTask, Values } from '../api/shapes.js';
+import { labelOf } from '../format/words.js';
 import { useDrafts } from '../forms/drafts.js';
 import { formOf } from '../forms/schema.js';
 import { useSignedIn } from '../session/signed-in.js';
@@ -46,7 +47,7 @@ export function TaskPanel({ task, values, onCompleted }: Props) {
         )}
         {complete.error && (
           <Notice tone="red" role="alert" title="This did not go through">
-            {complete.error.message}
+            {explain(complete.error)}
           </Notice>
         )}
         {task.whyNot ? (
@@ -71,9 +72,14 @@ export function TaskPanel({ task, values, onCompleted }: Props) {
   );
 }
 
+function explain(error: Error): string {
+  const problems = error instanceof ApiError ? error.problems : [];
+  return problems.map(({ field, message }) => `${labelOf(field)} ${message}.`).join(' ') || error.message;
+}
+
 function submitLabelOf(task: OpenTask): string {
   if (task.delegationState === 'pending') return 'Hand back';
-  return (task.decisions?.length ?? 0) > 1 ? 'Submit decision' : 'Complete task';
+  return task.decisions.length > 1 ? 'Submit decision' : 'Complete task';
 }
 
 /** Taking a task keeps colleagues from doing the same work. It is optional: completing takes it too. */
