@@ -77,7 +77,39 @@ export function createProgram(): Command {
     .requiredOption('--as <user>', 'who approves it, such as modeller-2')
     .action(run(() => import('./commands/approve.js')));
 
+  program
+    .command('events')
+    .description('print each change of status as it happens, until interrupted')
+    .option('--after <cursor>', 'begin after this event; 0 for all')
+    .option('--as <user>', 'who watches', 'auditor')
+    .action(run(() => import('./commands/events.js')));
+
+  program
+    .command('alerts')
+    .description("print each service's newest alerts from the seam")
+    .action(run(() => import('./commands/alerts.js')));
+
+  addParkedCommands(program.command('parked').description('the seam messages that could not be handled'));
+
   return program;
+}
+
+function addParkedCommands(parked: Command): void {
+  const add = (name: 'list' | 'show' | 'replay' | 'discard', description: string) =>
+    parked
+      .command(name, { isDefault: name === 'list' })
+      .description(description)
+      .option('--as <user>', 'who acts', 'operator')
+      .action(run(async () => ({ default: (await import('./commands/parked.js'))[name] })));
+
+  add('list', 'list them, with their causes').addOption(
+    new Option('--state <state>').choices(['parked', 'replayed', 'discarded']).default('parked'),
+  );
+  add('show', 'print one whole, with what operators have done to it').argument('<id>');
+  add('replay', 'handle one again, once its cause is mended').argument('<id>');
+  add('discard', 'give one up for good')
+    .argument('<id>')
+    .requiredOption('--reason <text>', 'for the audit entry');
 }
 
 /** Calls the module's default export with the options, the program's among them, and then the arguments. */

@@ -1,8 +1,11 @@
 import type { Reconciliation } from '@countersign/client';
 import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { reviewsAgree } from '../reviews-agree.js';
 
 export default async function reconcile(options: CommonOptions): Promise<void> {
-  const result = await (await requireStack(options)).client('auditor').reconcile();
+  const auditor = (await requireStack(options)).client('auditor');
+  const [books, apart] = await Promise.all([auditor.reconcile(), reviewsAgree(auditor)]);
+  const result = { ...books, whole: books.whole && apart.length === 0, breaks: [...books.breaks, ...apart] };
   printResult(options, result, describeReconciliation(result));
   if (!result.whole) process.exitCode = 1;
 }

@@ -1,0 +1,80 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { packageRoot } from '@countersign/runtime';
+import { eventually } from '@countersign/testing';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { Bank, newId } from '../rig/bank.js';
+import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
+
+let stack, bank;
+beforeAll(async () => {
+  stack = await TestStack.start();
+  bank = new Bank(stack.access);
+}, STACK_START_MS);
+afterAll(() => stack?.remove());
+
+/** Runs the example as its comment says to, and returns the steps that it took and the last line that it printed. */
+async function runExample(args, whenInReview) {
+  const options = {
+    cwd: packageRoot(),
+    env: { ...process.env, COUNTERSIGN_DATA: stack.folder },
+    timeout: 100_000,
+  };
+  const running = promisify(execFile)(
+    process.execPath,
+    ['examples/card-order/card-order.js', ...args],
+    options,
+  );
+  let printed = '';
+  running.child.stdout.on('data', (text) => (printed += text));
+  const acting =
+    whenInReview &&
+    eventually(() => /(card-\d+) is in_review/.exec(printed)[1], 90_000).then((correlationId) =>
+      whenInReview({ correlationId }),
+    );
+  await Promise.all([running, acting]);
+  const lines = printed.split('\n');
+  return [
+    lines.filter((line) => line.startsWith('  ')).map((line) => line.trim()),
+    lines.findLast((line) => line.startsWith('card-')).replace(/^\S+ is /, ''),
+  ];
+}
+
+test('approved, it runs to its end', async () => {
+  const approve = async (run) => {
+    expect(await bank.openTask(run)).toMatchObject({ name: 'Approve the card' });
+    expect(await bank.cases(run)).toMatchObject([{ facts: { input: { holder: 'EXAMPLE HOLDER' } } }]);
+    await bank.decide(run, 'approve', 'officer-1');
+  };
+  expect(await runExample([], approve)).toEqual([['reserveCard', 'printCard'], 'completed']);
+}, 120_000);
+
+test('cancelled in its review, every step is undone, the last first', async () => {
+  const cancel = ({ correlationId }) => bank.as('client').cancelSaga('card-order', correlationId);
+  expect(await runExample([], cancel)).toEqual([
+    ['reserveCard', 'undo printCard', 'undo reserveCard'],
+    'cancelled CUST',
+  ]);
+}, 120_000);
+
+test("refused by a step, it ends with that step's code", async () => {
+  expect(await runExample(['metal'])).toEqual([
+    ['reserveCard', 'undo printCard', 'undo reserveCard'],
+    'rejected OUT-OF-STOCK',
+  ]);
+}, 120_000);
+
+test('only those who are granted it start it, with an input that fits', async () => {
+  const start = (user, input) => bank.as(user).startSaga('card-order', newId(), input);
+  await expect(start('client-2', { holder: 'A', tier: 'standard' })).rejects.toMatchObject({ status: 403 });
+  await expect(start('client', { holder: 'A', tier: 'gold' })).rejects.toMatchObject({
+    status: 400,
+    problems: [{ field: 'input.tier' }],
+  });
+  await expect(start('client', { holder: 'A\0', tier: 'metal' })).rejects.toMatchObject({
+    status: 400,
+    problems: [{ field: 'input.holder' }],
+  });
+  const takeOver = { name: 'payment', plan: [{ step: 'a' }], inputSchema: {}, startableBy: [] };
+  await expect(bank.as('saga-worker').declareSaga(takeOver)).rejects.toMatchObject({ status: 409 });
+});
