@@ -16,3 +16,9 @@ plugins:
       - removeEnumPrefix=true
       - unrecognizedEnum=false
       - exportCommonSymbols=false
+  - local: [node, libs/contracts/descriptors-plugin.js]
+    out: libs/contracts/src/generated
+    strategy: all
+inputs:
+  - directory: proto
+  - directory: node_modules/grpc-health-check/proto

@@ -1,3 +1,4 @@
+export { FILE_DESCRIPTORS } from './descriptors.js';
 export * as domain from './generated/countersign/domain/v1/domain.js';
 export * as generalLedger from './generated/countersign/generalledger/v1/general_ledger.js';
 export * as payments from './generated/countersign/payments/v1/payments.js';

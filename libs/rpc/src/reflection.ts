@@ -1,10 +1,6 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { packageRoot } from '@countersign/runtime';
+import { FILE_DESCRIPTORS } from '@countersign/contracts';
 import type * as grpc from '@grpc/grpc-js';
-import { loadSync } from '@grpc/proto-loader';
 import { ReflectionService } from '@grpc/reflection';
-import { protoPath as healthProto } from 'grpc-health-check';
 import { statusOf } from './status.js';
 
 type Stream = grpc.ServerDuplexStream<unknown, unknown>;
@@ -16,11 +12,10 @@ interface Reflection {
 
 /** Each version of the reflection service, describing the shipped protos to callers whom `admit` lets in. */
 export function reflectionOf(services: string[], admit: (call: Stream) => Promise<unknown>): Reflection[] {
-  const root = join(packageRoot(), 'proto');
-  const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((file) =>
-    file.endsWith('.proto'),
-  );
-  const protos = loadSync([...files, healthProto], { includeDirs: [root], keepCase: true });
+  const fileDescriptorProtos = FILE_DESCRIPTORS.map((descriptor) => Buffer.from(descriptor, 'base64'));
+  const protos = { all: { fileDescriptorProtos } } as unknown as ConstructorParameters<
+    typeof ReflectionService
+  >[0];
 
   const versions: Reflection[] = [];
   new ReflectionService(protos, { services: [...services, 'grpc.health.v1.Health'] }).addToServer({

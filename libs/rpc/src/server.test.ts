@@ -5,6 +5,8 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { createFileRegistry, fromBinary } from '@bufbuild/protobuf';
+import { FileDescriptorProtoSchema } from '@bufbuild/protobuf/wkt';
 import { TokenVerifier } from '@countersign/auth';
 import { seam } from '@countersign/contracts';
 import { TestIssuer } from '@countersign/testing';
@@ -117,13 +119,24 @@ test('health needs no token, and reflection does', async () => {
     'grpc.reflection.v1.ServerReflection',
     address,
   );
-  async function listServices(metadata) {
+  async function ask(question, metadata) {
     const call = reflection.serverReflectionInfo(grpc.Metadata.fromHttp2Headers(metadata));
-    const [{ listServicesResponse }] = await once(call.end({ listServices: '*' }), 'data');
-    return listServicesResponse.service.map(({ name }) => name);
+    return (await once(call.end(question), 'data'))[0];
   }
-  await expect(listServices({})).rejects.toMatchObject({ code: grpc.status.UNAUTHENTICATED });
-  expect(await listServices({ authorization: `Bearer ${await issuer.token('client')}` })).toContain(
-    seam.SeamServiceDefinition.fullName,
+  await expect(ask({ listServices: '*' }, {})).rejects.toMatchObject({ code: grpc.status.UNAUTHENTICATED });
+
+  const signedIn = { authorization: `Bearer ${await issuer.token('client')}` };
+  const listed = (await ask({ listServices: '*' }, signedIn)).listServicesResponse.service.map(
+    ({ name }) => name,
   );
+  expect(listed).toEqual([seam.SeamServiceDefinition.fullName, 'grpc.health.v1.Health']);
+  // As strict as grpcurl: each type must be found through its file's imports.
+  for (const symbol of [...listed, 'countersign.payments.v1.PaymentService']) {
+    const { fileDescriptorResponse } = await ask({ fileContainingSymbol: symbol }, signedIn);
+    const files = fileDescriptorResponse.fileDescriptorProto.map((bytes) =>
+      fromBinary(FileDescriptorProtoSchema, Uint8Array.from(bytes)),
+    );
+    const registry = createFileRegistry(files[0], (path) => files.find(({ name }) => name === path));
+    expect(registry.getService(symbol).methods).not.toEqual([]);
+  }
 });
