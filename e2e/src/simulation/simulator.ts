@@ -1,4 +1,4 @@
-import { Broken } from './checks/broken.js';
+import { Broken, NOTHING_THROWS } from './checks/broken.js';
 import { Scenario } from './scenario.js';
 import { Site } from './site.js';
 import { World, readable } from './world.js';
@@ -28,5 +28,5 @@ export async function* simulate(url: string, seeds: Iterable<number>): AsyncGene
 
 function failureOf(error: unknown): Result['failure'] {
   if (error instanceof Broken) return { check: error.check, detail: readable(error.message) };
-  return { check: 'nothing throws', detail: (error as Error).stack ?? String(error) };
+  return { check: NOTHING_THROWS, detail: (error as Error).stack ?? String(error) };
 }

@@ -11,3 +11,6 @@ export class Broken extends Error {
 export function broken(check: string, detail: string): never {
   throw new Broken(check, detail);
 }
+
+/** The check that fails on any error that the simulation did not cause. */
+export const NOTHING_THROWS = 'nothing throws';

@@ -33,47 +33,66 @@ const screening = editOf('domains/screening/src/assessments.ts');
 const messageId = editOf('seam/src/inbox.ts')('if (fresh) await', 'await');
 const decidedState = decisions("if (conversation.state === 'decided') {", 'if (false) {');
 const caseState = incoming('if (known) refuseIfDifferent(known, body.value);', 'if (false);');
+const withdrawnState = decisions("if (conversation.state === 'withdrawn') return;");
+const withdrawalState = incoming('if (!known?.withdrawn) await', 'await');
+const endingState = incoming('if (!ended) await this.end(', 'await this.end(');
 const requestState = editOf('saga-host/src/seam/requests.ts')(
   'if (known.some((row) => row.step === step)) return;',
 );
 
 export const MUTANTS: Mutant[] = [
-  { name: 'inbox', edits: [messageId, decidedState, caseState, requestState] },
+  {
+    name: 'inbox',
+    seed: 1,
+    edits: [messageId, decidedState, withdrawnState, requestState, caseState, withdrawalState, endingState],
+  },
   { name: 'inbox-message-id', edits: [messageId], redundant: true },
-  { name: 'inbox-decided', edits: [decidedState] },
-  { name: 'inbox-withdrawn', edits: [decisions("if (conversation.state === 'withdrawn') return;")] },
-  { name: 'inbox-case', edits: [caseState] },
-  { name: 'inbox-saga-request', edits: [requestState] },
-  { name: 'signature', edits: [editOf('seam/src/envelope.ts')('keys.verify(signed);')] },
+  { name: 'inbox-decided', seed: 1, edits: [decidedState] },
+  { name: 'inbox-withdrawn', seed: 16, edits: [withdrawnState] },
+  { name: 'inbox-case', seed: 1, edits: [caseState] },
+  { name: 'inbox-saga-request', seed: 2, edits: [requestState] },
+  { name: 'inbox-withdrawal', seed: 5, edits: [withdrawalState] },
+  { name: 'inbox-ending', seed: 1, edits: [endingState] },
+  { name: 'signature', seed: 5, edits: [editOf('seam/src/envelope.ts')('keys.verify(signed);')] },
   {
     name: 'counting',
+    seed: 1300,
     edits: [decisions('whyNotCounted(decision, conversation, run.initiator)', 'undefined')],
   },
 
   {
     name: 'withdraw-on-unwind',
+    seed: 1240,
     edits: [lifecycle('conversations.filter(isApproval), WITHDRAWN.unwinding', '[], WITHDRAWN.unwinding')],
   },
-  { name: 'withdraw-on-end', edits: [lifecycle('conversations, WITHDRAWN.ended', '[], WITHDRAWN.ended')] },
+  {
+    name: 'withdraw-on-end',
+    seed: 18,
+    edits: [lifecycle('conversations, WITHDRAWN.ended', '[], WITHDRAWN.ended')],
+  },
   {
     name: 'refuse-later-review',
+    seed: 1065,
     edits: [
       nextMove('if (run.endedAt) return WITHDRAWN.ended;'),
       nextMove('if (run.unwinding) return WITHDRAWN.unwinding;'),
     ],
   },
-  { name: 'round-in-key', edits: [screening('(earlier) => earlier.round === round', '() => true')] },
+  { name: 'round-in-key', seed: 9, edits: [screening('(earlier) => earlier.round === round', '() => true')] },
   {
     name: 'tombstone-reservation',
+    seed: 1221,
     edits: [reservations('if (!reservation.released) books', 'if (isHeld(reservation)) books')],
   },
   {
     name: 'tombstone-limit',
+    seed: 24,
     edits: [editOf('domains/risk/src/assessments.ts')('if (!recorded?.givenBack)', 'if (recorded)')],
   },
-  { name: 'tombstone-screening', edits: [screening('if (assessment.closed) return undone;')] },
+  { name: 'tombstone-screening', seed: 18, edits: [screening('if (assessment.closed) return undone;')] },
   {
     name: 'tombstone-journal',
+    seed: 26,
     edits: [
       editOf('domains/general-ledger/src/journal.ts')(
         'if (isUndone) return',
@@ -83,11 +102,17 @@ export const MUTANTS: Mutant[] = [
   },
   {
     name: 'tombstone-booking',
-    edits: [reservations('reservation.barred || reservation.released', 'reservation.released')],
+    seed: 104,
+    edits: [
+      reservations('reservation.barred || reservation.released', 'reservation.released'),
+      // Or a constraint of the table would stop it.
+      reservations('{ ...reservation, creditAccount }', '{ ...reservation, creditAccount, barred: false }'),
+    ],
   },
   {
     // A hold lapses after a day, which the domain notices when it is next called.
     name: 'no-expiry',
+    seed: 1219,
     edits: [
       positions('const apply = gather(', 'const since = new Map(); const apply = gather('),
       positions(
@@ -103,6 +128,7 @@ export const MUTANTS: Mutant[] = [
   },
   {
     name: 'decision-beats-deadline',
+    seed: 1107,
     edits: [
       nextMove(
         'if (latest?.outcome && (',
@@ -112,11 +138,17 @@ export const MUTANTS: Mutant[] = [
   },
   {
     name: 'decision-beats-outage',
+    seed: 21,
     edits: [lifecycle('(run.hasConversations || run.endedAt)', 'run.endedAt')],
   },
-  { name: 'review-hit-on-unwind', edits: [story('const round of roundsWithAHit', 'const round of []')] },
+  {
+    name: 'review-hit-on-unwind',
+    seed: 22,
+    edits: [story('const round of roundsWithAHit', 'const round of []')],
+  },
   {
     name: 'block-on-unwind',
+    seed: 22,
     edits: [
       story(
         "if (outcome === 'block') return block(saga);\n    if (outcome === 'reject')",
@@ -126,6 +158,7 @@ export const MUTANTS: Mutant[] = [
   },
   {
     name: 'already-booked',
+    seed: 144,
     edits: [
       story(
         "if (bar !== 'barred') return bar.bookedTo === 'blocked-funds' ? BLOCKED : SETTLED;",
@@ -141,6 +174,7 @@ export const MUTANTS: Mutant[] = [
   {
     // A run undoes the steps that it has tried, even those that seemed to fail, but no others.
     name: 'undo-everything',
+    seed: 11,
     edits: [
       saga('private heedCancel = true;', 'private heedCancel = true; tried = new Set();'),
       saga('const patience = this.patient', 'this.tried.add(name); const patience = this.patient'),
@@ -156,6 +190,7 @@ export const MUTANTS: Mutant[] = [
   },
   {
     name: 'row-remembers',
+    seed: 1,
     edits: [
       runs(
         'ON CONFLICT DO NOTHING',
@@ -165,10 +200,12 @@ export const MUTANTS: Mutant[] = [
   },
   {
     name: 'final-status-once',
+    seed: 1,
     edits: [runs('correlation_id = e.id AND ended_at IS NULL', 'correlation_id = e.id')],
   },
   {
     name: 'screen-after-hit',
+    seed: 1225,
     edits: [
       story(
         'if (cancelRequested) throw Stop.cancelled();',
@@ -176,6 +213,14 @@ export const MUTANTS: Mutant[] = [
       ),
     ],
   },
-  { name: 'screen-after-referral', edits: [story('awaitsApproval = false;', 'break;')] },
-  { name: 'only-new-matches', edits: [screening('!seen.has(identityOf(match))', 'true')] },
+  { name: 'screen-after-referral', seed: 9, edits: [story('awaitsApproval = false;', 'break;')] },
+  { name: 'only-new-matches', seed: 5, edits: [screening('!seen.has(identityOf(match))', 'true')] },
+
+  { name: 'sweeper', seed: 4, edits: [editOf('saga-host/src/sweeper.ts')('await workflows.start(run);')] },
+  {
+    name: 'counted-steps',
+    seed: 1,
+    edits: [editOf('saga-host/src/conversations/conversations.ts')("outcome && outcome !== 'none'", 'false')],
+  },
+  { name: 'credit', seed: 1, edits: [reservations('move(books, creditAccount, { booked: amountMinor });')] },
 ];
