@@ -56,7 +56,7 @@ describe('a step that fails', () => {
           5,
           UNTOUCHED,
         ]);
-        expect(await workflowOf(order).result()).toEqual(OUTAGE);
+        expect(await workflowOf(order).result()).toMatchObject(OUTAGE);
       }),
     );
   });
@@ -103,7 +103,7 @@ describe('a step that fails', () => {
     faulty.inject(STEPS.reserve, order.correlationId, reserve);
     const heal = faulty.inject(STEPS.post, order.correlationId, () => (heal(), down()));
     await pay(order);
-    expect(await workflowOf(order).result()).toEqual({ status: 'settled' });
+    expect(await workflowOf(order).result()).toMatchObject({ status: 'settled' });
     const { events } = await workflowOf(order).fetchHistory();
     const scheduled = events.flatMap(
       (event) => event.activityTaskScheduledEventAttributes?.activityType.name ?? [],
@@ -185,7 +185,7 @@ describe('a cancel', () => {
       await tried(undo, 1);
       await workflowOf(order).cancel();
       heal();
-      expect(await workflowOf(order).result()).toEqual({ status: 'cancelled', reason: 'CUST' });
+      expect(await workflowOf(order).result()).toMatchObject({ status: 'cancelled', reason: 'CUST' });
       expect(await bank.money(order)).toEqual(UNTOUCHED);
     },
   );

@@ -5,7 +5,6 @@ import { eventually } from '@countersign/testing';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { FROZEN, HELD, LISTED, PAID, PAID_LARGE, UNTOUCHED, euros } from '../rig/bank.js';
-import { historyText } from '../rig/history-text.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';
 
 const OFFICERS = ['officer-1', 'officer-2'];
@@ -151,8 +150,21 @@ describe('in Temporal', () => {
         { type: 'payment', status: { name: 'COMPLETED' } },
       ]);
     });
-    expect(await historyText(workflowOf(order))).toMatch(
-      /reserveFunds.*assessRisk.*screenParties.*postJournalEntry.*bookFunds/,
+    expect((await workflowOf(order).result()).steps).toEqual([
+      'Reserve the funds: done',
+      'Assess the risk: passed',
+      'Screen, round 1: clear',
+      'Post the journal entry: done',
+      'Book the funds to the creditor: done',
+      'Record the ending: settled',
+    ]);
+  });
+
+  test('and reads why another was unwound', async () => {
+    const order = await bank.inReview('referral');
+    await bank.decide(order, 'reject', 'officer-1');
+    expect((await workflowOf(order).result()).steps.join('\n')).toMatch(
+      /risk: referred[^]*risk-referral: reject\nBegin to unwind: rejected MS03[^]*Undo: release the funds: done/,
     );
   });
 
@@ -193,9 +205,9 @@ describe('in Temporal', () => {
   ])('F5: resetting a %s payment changes nothing', async (status, value, money) => {
     const order = await bank.order('plain', { amount: euros(value) });
     await pay(order);
-    const ending = await workflowOf(order).result();
+    await workflowOf(order).result();
     await reset(order);
-    expect(await workflowOf(order).result()).toEqual({ ...ending, status });
+    expect(await workflowOf(order).result()).toMatchObject({ status });
     expect(await bank.money(order)).toEqual(money);
   });
 

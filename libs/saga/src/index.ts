@@ -6,4 +6,5 @@ export { StepFailed, type Call, type Runtime } from './runtime.js';
 export { Saga, Stop, type Story } from './saga.js';
 export type * from './steps.js';
 export { straightThrough, type StraightThrough, type StraightThroughActivity } from './straight-through.js';
-export { runOnTemporal, type SagaStart } from './temporal-runtime.js';
+export { runOnTemporal } from './run-on-temporal.js';
+export type { SagaStart } from './saga-start.js';

@@ -6,6 +6,7 @@ import type { AnyStep } from './steps.js';
 /** One step's first attempt, as an operator reads it in Temporal Web. */
 export interface FirstAttempt {
   step: string;
+  summary: string;
   ms: number;
   answer?: unknown;
   failed?: true;
@@ -44,16 +45,16 @@ export function straightThrough<Steps extends Record<keyof Steps, AnyStep>>(
     if (!storyOf) throw new Error(`Expected this release to know the saga ${name}, but it does not.`);
     const steps: FirstAttempt[] = [];
 
-    async function call({ activity: step, input }: Call): Promise<unknown> {
+    async function call({ activity: step, summary, input }: Call): Promise<unknown> {
       const activity = activities[step];
       if (!activity || TURNINGS.includes(step)) throw new LeftThePath();
       const startedAt = Date.now();
       try {
         const answer = await within(attemptMs, activity(input as never));
-        steps.push({ step, ms: Date.now() - startedAt, answer });
+        steps.push({ step, summary, ms: Date.now() - startedAt, answer });
         return answer;
       } catch {
-        steps.push({ step, ms: Date.now() - startedAt, failed: true });
+        steps.push({ step, summary, ms: Date.now() - startedAt, failed: true });
         throw new LeftThePath();
       }
     }

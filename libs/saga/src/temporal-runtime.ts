@@ -2,65 +2,29 @@ import { defineSearchAttributeKey } from '@temporalio/common';
 import {
   ActivityFailure,
   ApplicationFailure,
-  CancellationScope,
   condition,
   defineSignal,
   scheduleActivity,
   scheduleLocalActivity,
+  setCurrentDetails,
   setHandler,
   sleep,
   upsertSearchAttributes,
-  workflowInfo,
 } from '@temporalio/workflow';
-import type { Plan } from './declared-saga.js';
-import type { Ending } from './host-activities.js';
 import { SEARCH_ATTRIBUTES, WAKE_SIGNAL } from './names.js';
-import type { RetryPolicy } from './retry-policy.js';
+import { narrate } from './narration.js';
 import { StepFailed, type Call, type Runtime } from './runtime.js';
-import type { FirstAttempt, StraightThrough } from './straight-through.js';
-
-/** A workflow's argument. The saga's input stays on its row, out of Temporal's history. */
-export interface SagaStart {
-  correlationId: string;
-  retries: RetryPolicy;
-  /** How long a step that must happen may fail before an operator is asked to help. */
-  stuckAfterMs: number;
-  plan?: Plan | undefined;
-}
+import type { SagaStart } from './saga-start.js';
+import type { FirstAttempt } from './straight-through.js';
 
 const LONGEST_WAIT_BETWEEN_ATTEMPTS_MS = 10_000;
-const STATUS = defineSearchAttributeKey(SEARCH_ATTRIBUTES.status, 'KEYWORD');
+export const STATUS = defineSearchAttributeKey(SEARCH_ATTRIBUTES.status, 'KEYWORD');
 const STEP = defineSearchAttributeKey(SEARCH_ATTRIBUTES.step, 'KEYWORD');
 const wake = defineSignal(WAKE_SIGNAL);
 
-/**
- * The body of a saga's workflow. Temporal's cancellation never interrupts it: that is stored on the saga's row
- * like any other cancel, and the story decides what it means.
- */
-export function runOnTemporal(
-  start: SagaStart,
-  tell: (runtime: Runtime) => Promise<Ending>,
-): Promise<Ending> {
-  const { cancelRequested } = CancellationScope.current();
-  return CancellationScope.nonCancellable(async () => {
-    const { steps, ending } = start.plan ? { steps: [] } : await goStraightThrough(start);
-    if (!ending) return tell(new TemporalRuntime(start, steps, cancelRequested));
-    upsertSearchAttributes([{ key: STATUS, value: ending.status }]);
-    return ending;
-  });
-}
-
-function goStraightThrough({ correlationId, retries: { attemptMs } }: SagaStart): Promise<StraightThrough> {
-  const input = { saga: workflowInfo().workflowType, correlationId, attemptMs };
-  return scheduleLocalActivity<StraightThrough>('goStraightThrough', [input], {
-    summary: 'Take each step in turn; the result lists them',
-    // It times each step itself, so this only has to be longer than all of them together.
-    startToCloseTimeout: 20 * attemptMs,
-    retry: { maximumAttempts: 1 },
-  }).catch(() => ({ steps: [] }));
-}
-
-class TemporalRuntime implements Runtime {
+/** Makes a story's calls as activities, and its waits as timers. */
+export class TemporalRuntime implements Runtime {
+  readonly lines: string[] = [];
   private woken = false;
   private cancelRecorded: Promise<unknown> | undefined;
   private status = 'processing';
@@ -86,15 +50,14 @@ class TemporalRuntime implements Runtime {
   }
 
   async call(call: Call): Promise<unknown> {
-    const tried = this.tried.shift();
-    if (tried && tried.step !== call.activity) {
-      throw new Error(
-        `Expected the story to ask for ${tried.step}, as it did before, but it asked for ${call.activity}.`,
-      );
+    try {
+      const answer = await this.answerTo(call);
+      this.note(narrate(call.summary, answer));
+      return answer;
+    } catch (error) {
+      this.note(`${call.summary}: every attempt failed`);
+      throw error;
     }
-    if (tried && !tried.failed) return tried.answer;
-    await this.cancelRecorded;
-    return tried ? this.afterFailure(call) : this.attempt(call);
   }
 
   async wait(ms: number, summary: string): Promise<void> {
@@ -107,6 +70,24 @@ class TemporalRuntime implements Runtime {
     upsertSearchAttributes([{ key: STATUS, value: status }, ...steps]);
     this.status = status;
     this.stepShown = step !== undefined;
+  }
+
+  private note(line: string): void {
+    if (line === this.lines.at(-1)) return;
+    this.lines.push(line);
+    setCurrentDetails(this.lines.map((told) => `- ${told}`).join('\n'));
+  }
+
+  private async answerTo(call: Call): Promise<unknown> {
+    const tried = this.tried.shift();
+    if (tried && tried.step !== call.activity) {
+      throw new Error(
+        `Expected the story to ask for ${tried.step}, as it did before, but it asked for ${call.activity}.`,
+      );
+    }
+    if (tried && !tried.failed) return tried.answer;
+    await this.cancelRecorded;
+    return tried ? this.afterFailure(call) : this.attempt(call);
   }
 
   /** The first attempt is a local activity, which costs no trip to the server. Operators see the others pending. */
