@@ -41,6 +41,13 @@ export class Lifecycle {
     });
   }
 
+  claimEnding(correlationId: string, ending: Ending): Promise<Ending> {
+    return this.lockedRuns.with(correlationId, (tx, run) => {
+      if (!run.unwinding) tx.send(storeCause, [correlationId, toJson(ending)]);
+      return run.unwinding ?? ending;
+    });
+  }
+
   async end(correlationId: string, ending: Ending): Promise<Ending> {
     const silent = await this.runs.endIfSilent({ id: correlationId, ...ending });
     if (silent) return endingOf(silent);

@@ -21,7 +21,7 @@ class Sagas1798761600005 extends SqlMigration {
       status text NOT NULL DEFAULT 'processing',
       reason text,
       retryable boolean NOT NULL DEFAULT false,
-      -- The first cause for which any run of it began to unwind.
+      -- The first cause for which any run of it began to unwind, or the ending that a run claimed before that.
       unwinding jsonb,
       cancel_requested_by text,
       has_conversations boolean NOT NULL DEFAULT false,

@@ -50,6 +50,7 @@ export class SagaHost {
       raiseRepairTask: ({ correlationId, step, sinceMs }) =>
         reviews.raiseRepair(correlationId, step, new Date(sinceMs)),
       beginUnwinding: ({ correlationId, cause }) => lifecycle.beginUnwinding(correlationId, cause),
+      claimEnding: ({ correlationId, ending }) => lifecycle.claimEnding(correlationId, ending),
       recordEnding: ({ correlationId, ending }) => lifecycle.end(correlationId, ending),
       recordCancel: ({ correlationId }) => lifecycle.requestCancel(correlationId, 'Temporal'),
     };

@@ -18,6 +18,8 @@ export interface PlannedApproval {
 /** A saga as data: steps and approvals in a row. Each run keeps the plan that it started with. */
 export type Plan = (PlannedStep | PlannedApproval)[];
 
+const COMPLETED = { status: 'completed' };
+
 /** The story of any team's saga. That team's worker serves the steps, and needs no workflow code. */
 export function declaredSaga(saga: Saga<Record<string, Step>>, name: string, plan: Plan): Story {
   const taskQueue = taskQueueOf(name);
@@ -28,9 +30,10 @@ export function declaredSaga(saga: Saga<Record<string, Step>>, name: string, pla
         if ('approval' in item) await saga.approval(item.approval);
         else await saga.step(item.step, { summary: `Do ${item.step}`, taskQueue });
       }
-      return { status: 'completed' };
+      return saga.claim(COMPLETED);
     },
-    async unwind() {
+    async unwind(cause) {
+      if (cause.status === COMPLETED.status) return undefined;
       for (const step of steps.toReversed())
         await saga.insist(`${step}.undo`, { summary: `Undo ${step}`, taskQueue });
       return undefined;

@@ -26,6 +26,9 @@ export interface HostActivities {
     cause: Ending;
   }) => Promise<Ending | 'wait-out-the-outage'>;
 
+  /** Contends with `beginUnwinding` for the row: returns `ending`, or the cause for which a run began to unwind first. */
+  claimEnding: (input: { correlationId: string; ending: Ending }) => Promise<Ending>;
+
   /** Writes the final status, once, and returns the one that stands. */
   recordEnding: (input: { correlationId: string; ending: Ending }) => Promise<Ending>;
 

@@ -11,7 +11,7 @@ export interface Story {
   /** Throws `Stop` to unwind. */
   forward(): Promise<Ending>;
   /** Returns an ending only if it finds that the saga did not end as its cause says. */
-  unwind(): Promise<Ending | undefined>;
+  unwind(cause: Ending): Promise<Ending | undefined>;
 }
 
 /** The saga cannot go on, and is to end like this once it has unwound. */
@@ -101,6 +101,16 @@ export class Saga<Steps extends Record<keyof Steps, AnyStep>> {
     this.heedCancel = !cancelRequested;
   }
 
+  /**
+   * The point of no return of a story that has no step to bar. It stops the story if any run has begun to unwind;
+   * otherwise any run that begins later is given `ending` as its cause, and must undo nothing.
+   */
+  async claim(ending: Ending): Promise<Ending> {
+    const first = await this.host('claimEnding', 'Pass the point of no return', { ending });
+    if (first.status !== ending.status) throw new Stop(first);
+    return ending;
+  }
+
   private async play(story: Story): Promise<Ending> {
     for (;;) {
       try {
@@ -108,7 +118,7 @@ export class Saga<Steps extends Record<keyof Steps, AnyStep>> {
       } catch (error) {
         if (!(error instanceof Stop)) throw error;
         const cause = await this.host('beginUnwinding', 'Begin to unwind', { cause: error.ending });
-        if (cause !== 'wait-out-the-outage') return (await story.unwind()) ?? cause;
+        if (cause !== 'wait-out-the-outage') return (await story.unwind(cause)) ?? cause;
         this.patient = true;
       }
     }
