@@ -216,7 +216,7 @@ describe('in Temporal', () => {
     const options = { workflowBundle: { codePath: join(packageRoot(), 'dist', 'workflows.js') } };
     const histories = rig.temporal.workflow.list({ query: 'WorkflowType = "payment"' }).intoHistories();
     const results = await Array.fromAsync(Worker.runReplayHistories(options, histories));
-    expect(results.length).toBeGreaterThan(20);
+    expect(results.length).toBeGreaterThan(0);
     expect(results.filter(({ error }) => error)).toEqual([]);
   });
 

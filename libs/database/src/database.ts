@@ -53,7 +53,8 @@ export class Database implements Queryable {
         keepAliveInitialDelayMillis: 10_000,
         idleTimeoutMillis: 300_000,
         idle_in_transaction_session_timeout: IDLE_IN_TRANSACTION_MS,
-        options: `-c search_path=${schema} -c jit=off`,
+        // A prepared statement keeps the plan that it got while its table was tiny, however fast the table grows.
+        options: `-c search_path=${schema} -c jit=off -c enable_seqscan=off`,
       },
     });
     await orm.initialize();
@@ -93,12 +94,15 @@ export class Database implements Queryable {
     }
   }
 
-  /** Every statement of `work` sees the database at one instant. */
+  /** For reports: every statement of `work` sees the database at one instant, and may scan whole tables. */
   snapshot<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
     return runTransaction(
       this.orm.createQueryRunner(),
       'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY',
-      work,
+      (tx) => {
+        tx.send('SET LOCAL enable_seqscan = on');
+        return work(tx);
+      },
     );
   }
 

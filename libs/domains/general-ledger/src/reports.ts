@@ -25,9 +25,11 @@ export async function findBookingLogs(
 }
 
 export async function trialBalance(db: Database): Promise<generalLedger.CurrencyTotals[]> {
-  const rows = await db.query<{ currency: string; debits: string; credits: string }>(`
+  const rows = await db.snapshot((tx) =>
+    tx.query<{ currency: string; debits: string; credits: string }>(`
     SELECT currency, sum(greatest(-amount, 0)) AS debits, sum(greatest(amount, 0)) AS credits
-    FROM line GROUP BY currency ORDER BY currency`);
+    FROM line GROUP BY currency ORDER BY currency`),
+  );
   return rows.map(({ currency, debits, credits }) => ({
     debits: formatMoney({ minor: BigInt(debits), currency }),
     credits: formatMoney({ minor: BigInt(credits), currency }),

@@ -77,7 +77,8 @@ export async function findAssessments(
 }
 
 export function findDiscrepancies(db: Database): Promise<domain.Discrepancy[]> {
-  return db.query(`
+  return db.snapshot((tx) =>
+    tx.query(`
     SELECT substr(key, 16) AS "accountId",
       format('On %s it shows %s minor units of %s used, but its assessments come to %s.',
         left(key, 10), coalesce(used, 0), substr(key, 12, 3), coalesce(assessed, 0)) AS detail
@@ -85,5 +86,6 @@ export function findDiscrepancies(db: Database): Promise<domain.Discrepancy[]> {
       SELECT usage_key AS key, sum(amount) AS assessed FROM assessment
       WHERE verdict <> 'refuse' AND NOT given_back GROUP BY usage_key
     ) sums USING (key)
-    WHERE coalesce(used, 0) <> coalesce(assessed, 0) ORDER BY key LIMIT 1000`);
+    WHERE coalesce(used, 0) <> coalesce(assessed, 0) ORDER BY key LIMIT 1000`),
+  );
 }

@@ -54,7 +54,7 @@ export class Accounts {
   }
 
   discrepancies(): Promise<domain.Discrepancy[]> {
-    return this.db.query(discrepancies);
+    return this.db.snapshot((tx) => tx.query(discrepancies));
   }
 }
 
