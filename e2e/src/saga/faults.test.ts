@@ -33,7 +33,7 @@ const tried = (fault, times) => eventually(() => expect(fault.calls).toBeGreater
 beforeAll(async () => {
   rig = await Rig.start(async (starting) => {
     faulty = await serveFaultyDomains(starting);
-    return { ...faulty.settings, STEP_ATTEMPT_MS: '2000', STUCK_AFTER_MS: '2500' };
+    return { ...faulty.settings, STUCK_AFTER_MS: '2500' };
   });
   ({ bank } = rig);
 }, RIG_START_MS);

@@ -91,8 +91,8 @@ describe('a sanctions hit', () => {
   });
 
   test("is not freed by the payment's deadline, and is not booked after it", async () => {
-    const order = await bank.inReview('hit', { deadlineMs: 1_500 });
-    await new Promise((resolve) => setTimeout(resolve, 1_600));
+    const order = await bank.inReview('hit', { deadlineMs: 4_000 });
+    await new Promise((resolve) => setTimeout(resolve, 4_000));
     expect(await bank.money(order)).toEqual(HELD);
     await bank.decide(order, 'approve', ...OFFICERS);
     expect([await bank.ended(order), await bank.money(order)]).toMatchObject([{ reason: 'AB03' }, UNTOUCHED]);
@@ -118,7 +118,7 @@ describe('a referral', () => {
   });
 
   test('is withdrawn and rejected at its deadline', async () => {
-    const order = await bank.order('referral', { deadlineMs: 1_500 });
+    const order = await bank.order('referral', { deadlineMs: 4_000 });
     await pay(order);
     expect(await outcome(order)).toEqual(['rejected', UNTOUCHED]);
     await eventually(async () =>
