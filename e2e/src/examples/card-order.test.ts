@@ -22,7 +22,7 @@ async function runExample(args, whenInReview) {
   };
   const running = promisify(execFile)(
     process.execPath,
-    ['examples/card-order/card-order.js', ...args],
+    ['examples/card-order/card-order.mjs', ...args],
     options,
   );
   let printed = '';
@@ -75,6 +75,12 @@ test('only those who are granted it start it, with an input that fits', async ()
     status: 400,
     problems: [{ field: 'input.holder' }],
   });
+  const declare = (name, item) =>
+    bank.as('saga-worker').declareSaga({ name, plan: [item], inputSchema: {}, startableBy: [] });
+  await expect(declare('constructor', { step: 'a' })).rejects.toThrow('name: ');
+  await expect(
+    declare('mine', { approval: 'a', model: 'sanctions-review', people: 1, deadlineMs: 1 }),
+  ).rejects.toThrow('plan.0.model: ');
   const takeOver = { name: 'payment', plan: [{ step: 'a' }], inputSchema: {}, startableBy: [] };
   await expect(bank.as('saga-worker').declareSaga(takeOver)).rejects.toMatchObject({ status: 409 });
 });

@@ -19,8 +19,11 @@ async function rest(user, method, path, body) {
   const authorization = user && `Bearer ${await rig.stack.token(user)}`;
   const response = await fetch(rig.payments.url + path, {
     method,
-    headers: { ...(user && { authorization }), ...(body && { 'content-type': 'application/json' }) },
-    body: typeof body === 'object' ? JSON.stringify(body) : body,
+    headers: {
+      ...(user && { authorization }),
+      ...(body !== undefined && { 'content-type': 'application/json' }),
+    },
+    body: typeof body === 'object' && !Buffer.isBuffer(body) ? JSON.stringify(body) : body,
   });
   return { status: response.status, type: response.headers.get('content-type'), body: await response.json() };
 }
@@ -69,6 +72,15 @@ describe('a payment', () => {
     await expect(bank.as('client-2').cancelPayment(order.correlationId)).rejects.toMatchObject({
       status: 404,
     });
+  });
+
+  test('under an id such as INV/2027/1 is found, swept and cancelled, by a client that always says it sends JSON', async () => {
+    const correlationId = "-INV/2027/1 +a='b'%2F?#";
+    const order = await bank.inReview('referral', { correlationId });
+    await rig.temporal.workflow.getHandle(`payment/${correlationId}`).terminate();
+    const cancel = `/v1/payments/${encodeURIComponent(correlationId)}/cancel`;
+    expect(await rest('client', 'POST', cancel, '')).toMatchObject({ status: 200, body: { correlationId } });
+    expect(await bank.ended(order)).toMatchObject({ status: 'cancelled' });
   });
 
   test('to another bank is credited to the clearing account', async () => {
@@ -139,7 +151,9 @@ test('bad input gets a 4xx that names the field, and changes nothing', async () 
     [{ remittance: '\0' }, 'remittance'],
     [{ debtorAccount: 'a\0' }, 'debtorAccount'],
     [{ creditorAccount: 'GB82WEST12345698765433' }, 'creditorAccount'],
-    [{ correlationId: 'a/b' }, 'correlationId'],
+    [{ correlationId: 'a\nb' }, 'correlationId'],
+    [{ creditorName: '\ufffdxample' }, 'creditorName'],
+    [{ creditorName: '\u200b' }, 'creditorName'],
     [{ correlationId: '' }, 'correlationId'],
     [{ deadlineMs: 0 }, 'deadlineMs'],
   ];
@@ -159,6 +173,7 @@ test('bad input gets a 4xx that names the field, and changes nothing', async () 
     ...[...byEitherProtocol, ...onlyInJson].map(([change, field]) => [{ ...order, ...change }, field, 400]),
     ['{"correlationId": ', 'body', 400],
     ['[]', 'body', 400],
+    [Buffer.from(JSON.stringify({ ...order, creditorName: 'Éxample' }), 'latin1'), 'body', 400],
     [{ ...order, remittance: 'x'.repeat(200_000) }, 'body', 413],
   ];
   for (const [body, field, code] of bodies) {
@@ -175,7 +190,9 @@ test('bad input gets a 4xx that names the field, and changes nothing', async () 
     '/v1/payments/%E0%A4%A',
     '/v1/events?after=x',
   ]) {
-    expect([400, 404]).toContain((await rest('operator', 'GET', path)).status);
+    const answer = await rest('operator', 'GET', path);
+    expect([400, 404]).toContain(answer.status);
+    expect(answer.type).toContain('application/problem+json');
   }
   expect(await rig.stores.fingerprint()).toEqual(before);
 });

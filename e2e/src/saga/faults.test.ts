@@ -169,6 +169,15 @@ test('an undo that stays stuck raises a repair task, which closes once it has go
   await eventually(async () => expect(await bank.openTasks(order)).toEqual([]));
 });
 
+test('a review that cannot be opened raises a repair task too', async () => {
+  const order = await bank.order('hit');
+  const heal = faulty.inject('retrieveRegulatoryComplianceAssessment', order.correlationId, down);
+  await pay(order);
+  expect(await bank.openTask(order)).toMatchObject({ processDefinitionKey: 'saga-repair' });
+  heal();
+  await eventually(async () => expect((await bank.payment(order)).status).toBe('in_review'));
+});
+
 describe('a cancel', () => {
   test.each([
     ['by its caller', (order) => bank.as('client').cancelPayment(order.correlationId)],

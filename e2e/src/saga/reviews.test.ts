@@ -120,7 +120,7 @@ describe('a referral', () => {
   test('is withdrawn and rejected at its deadline', async () => {
     const order = await bank.order('referral', { deadlineMs: 4_000 });
     await pay(order);
-    expect(await outcome(order)).toEqual(['rejected', UNTOUCHED]);
+    expect([await bank.ended(order), await bank.money(order)]).toMatchObject([{ reason: 'AB03' }, UNTOUCHED]);
     await eventually(async () =>
       expect(await bank.cases(order)).toMatchObject([
         { withdrawal: { reason: expect.stringMatching(/deadline/) } },

@@ -23,8 +23,7 @@ export const Public = (): CustomDecorator => SetMetadata(ACCESS, 'public');
 type AuthenticatedRequest = FastifyRequest & { caller?: Caller };
 
 export const CurrentCaller = createParamDecorator(
-  (_data: unknown, context) =>
-    context.switchToHttp().getRequest<AuthenticatedRequest>().caller,
+  (_data: unknown, context) => context.switchToHttp().getRequest<AuthenticatedRequest>().caller,
 );
 
 export class AccessGuard implements CanActivate {

@@ -10,9 +10,11 @@ import {
   type Type,
 } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
+import { ExecutionContextHost } from '@nestjs/core/helpers/execution-context-host.js';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AccessGuard } from './access.js';
 import { HealthController, READINESS, type ReadinessChecks } from './health.controller.js';
+import { acceptJsonBodies } from './json-bodies.js';
 import { ProblemFilter } from './problem.filter.js';
 
 export interface HttpAppOptions {
@@ -35,11 +37,16 @@ const nestLogger: LoggerService = {
 
 /** A Nest application on Fastify with health checks, closed by default. The caller makes it listen. */
 export async function createHttpApp(options: HttpAppOptions): Promise<NestFastifyApplication> {
+  const filter = options.filter ?? new ProblemFilter();
   const adapter = new FastifyAdapter({
     bodyLimit: options.bodyLimitBytes ?? 1024 * 1024,
     requestTimeout: 120_000,
     routerOptions: { maxParamLength: 1024 },
+    // Such as a malformed URL, which reaches no route.
+    frameworkErrors: (error: Error, request: unknown, reply: unknown) =>
+      void filter.catch(error, new ExecutionContextHost([request, reply])),
   });
+  acceptJsonBodies(adapter.getInstance());
   const app = await NestFactory.create<NestFastifyApplication>(
     {
       module: RootModule,
@@ -47,10 +54,10 @@ export async function createHttpApp(options: HttpAppOptions): Promise<NestFastif
       providers: [{ provide: READINESS, useValue: options.readiness }],
     },
     adapter,
-    { logger: nestLogger, abortOnError: false },
+    { logger: nestLogger, abortOnError: false, bodyParser: false },
   );
   app.useGlobalGuards(new AccessGuard(options.verifier));
   app.useGlobalPipes(new StandardSchemaValidationPipe({ exceptionFactory: refusalOfIssues }));
-  app.useGlobalFilters(options.filter ?? new ProblemFilter());
+  app.useGlobalFilters(filter);
   return app;
 }

@@ -42,7 +42,9 @@ function classify(error: unknown): Pick<HttpFailure, 'status' | 'detail'> & Part
       : ((error as { statusCode?: number }).statusCode ?? 500);
   if (status < 500) {
     const { message } = error as Error;
-    if (![400, 413, 415].includes(status)) return { status, detail: message };
+    if (status === 415)
+      return { status, detail: `${message}. Send JSON, with "Content-Type: application/json".` };
+    if (![400, 413].includes(status)) return { status, detail: message };
     return { status, detail: message, problems: [{ field: 'body', message }] };
   }
   log.error({ err: error }, 'a request failed');

@@ -40,8 +40,7 @@ export class Payments {
 
   private view(run: Run): PaymentView {
     const { correlationId, status, reason, createdAt } = run;
-    const overdue =
-      status === 'processing' && !run.hasConversations && Date.now() - createdAt.getTime() > this.retryTailMs;
+    const overdue = status === 'processing' && Date.now() - run.statusAt.getTime() > this.retryTailMs;
     return {
       correlationId,
       status,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { sayRequired } from './refusal.js';
 
 const PREFIX = 'COUNTERSIGN_';
 
@@ -10,9 +11,7 @@ export function readEnvironment<Schema extends z.ZodType>(
   const ours = Object.entries(environment)
     .filter(([name, value]) => name.startsWith(PREFIX) && value !== '')
     .map(([name, value]) => [name.slice(PREFIX.length), value]);
-  const parsed = schema.safeParse(Object.fromEntries(ours), {
-    error: (issue) => (issue.input === undefined ? 'is required' : undefined),
-  });
+  const parsed = schema.safeParse(Object.fromEntries(ours), { error: sayRequired });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map((issue) => `${PREFIX}${String(issue.path[0])}: ${issue.message}`);
   throw new Error(`The configuration is not valid. ${problems.join('; ')}`);

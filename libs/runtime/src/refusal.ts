@@ -56,8 +56,12 @@ export function refusalOfIssues(issues: readonly Issue[]): Refusal {
   return new Refusal('invalid', summary, problems);
 }
 
+export function sayRequired({ input }: { input?: unknown }): string | undefined {
+  return input === undefined ? 'is required' : undefined;
+}
+
 export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, { error: sayRequired });
   if (!parsed.success) throw refusalOfIssues(parsed.error.issues);
   return parsed.data;
 }

@@ -5,14 +5,21 @@ export function plainText(maxLength: number): z.ZodString {
   return z
     .string()
     .max(maxLength, `must be at most ${maxLength} characters`)
-    .refine((text) => text.trim() !== '', 'must not be blank')
-    .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), 'must not contain a NUL or another control character');
+    .refine((text) => /[^\s\p{Default_Ignorable_Code_Point}]/u.test(text), 'must not be blank')
+    .refine(
+      (text) => !/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]/u.test(text),
+      'must not contain a NUL, a line break or another control character',
+    )
+    .refine(
+      (text) => !text.includes('\uFFFD'),
+      'has lost a character to a wrong encoding (U+FFFD); send it in UTF-8',
+    );
 }
 
-/** Safe in a URL's path, a workflow id, a Temporal query and a log line. */
+/** ASCII, so that two ids that look the same are the same. It must also fit a URL's path and a Temporal query. */
 export const correlationId = z
   .string()
   .regex(
-    /^[A-Za-z0-9][A-Za-z0-9._:-]{0,127}$/,
-    'must be 1 to 128 letters, digits, dots, colons, hyphens or underscores, and begin with a letter or digit',
+    /^(?!\.\.?$| |.* $)[ !#-[\]-~]{1,128}$/,
+    'must be 1 to 128 printable ASCII characters other than " and \\, with no space at either end',
   );

@@ -19,6 +19,7 @@ class Sagas1798761600005 extends SqlMigration {
       traceparent text,
       deadline_at timestamptz,
       status text NOT NULL DEFAULT 'processing',
+      status_at timestamptz NOT NULL DEFAULT now(),
       reason text,
       retryable boolean NOT NULL DEFAULT false,
       -- The first cause for which any run of it began to unwind, or the ending that a run claimed before that.

@@ -10,7 +10,7 @@ type ReviewState = Awaited<ReturnType<HostActivities['checkReview']>>;
 
 /** News wakes a workflow. This is only the safety net, and each look adds to its history. */
 const LONGEST_WAIT_MS = 12 * 3_600_000;
-const REPAIR: Terms = { model: 'saga-repair', outcomes: ['acknowledged'], people: 1, kind: 'notice' };
+export const REPAIR: Terms = { model: 'saga-repair', outcomes: ['acknowledged'], people: 1, kind: 'notice' };
 const REPAIR_DUE_MS = 3_600_000;
 
 /** How a saga asks people. */
@@ -33,15 +33,18 @@ export class Reviews {
     const look = (facts?: object) =>
       this.lockedRuns.with(correlationId, (tx, run, conversations): ReviewState | undefined => {
         const now = this.clock();
-        const { cancelRequested } = run;
+        const news = {
+          cancelRequested: run.cancelRequested,
+          pastDeadline: run.deadlineAt !== null && now >= run.deadlineAt,
+        };
         const ofTopic = conversations.filter((conversation) => conversation.topic === topic);
         const move = nextMove(run, kind, ofTopic.at(-1), now);
         switch (move.kind) {
           case 'answer':
-            return { outcome: move.outcome, cancelRequested };
+            return { outcome: move.outcome, ...news };
           case 'withdraw':
             this.conversations.withdraw(tx, run, ofTopic, move.reason);
-            return { outcome: 'withdrawn', cancelRequested };
+            return { outcome: 'withdrawn', ...news };
           case 'wait':
             return waitUntil(move.until, now);
           case 'ask': {

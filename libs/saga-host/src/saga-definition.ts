@@ -17,6 +17,8 @@ export interface SagaDefinition<Request = unknown, Input = unknown> {
   name: string;
   /** Only for a declared saga. */
   plan?: Plan;
+  /** The models of its reviews, which no declared saga may ask. */
+  ownModels?: string[];
   mayStart(caller: Caller): boolean;
   /** Besides its initiator, operators and auditors. */
   mayRead(caller: Caller): boolean;

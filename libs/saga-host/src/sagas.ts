@@ -56,7 +56,10 @@ export class Sagas {
       ? await this.runs.find(correlationId)
       : undefined;
     if (run?.saga === saga && mayRead(definition, caller, run)) return run;
-    throw new Refusal('not-found', `You have no ${saga} with that CorrelationID.`);
+    throw new Refusal(
+      'not-found',
+      `There is no "${saga}" under that CorrelationID, or it is not yours to see.`,
+    );
   }
 
   /** Answers as soon as the saga has ended, or as it stands after `waitMs`. */

@@ -1,3 +1,4 @@
+import { log } from '@countersign/runtime';
 import type { z } from 'zod';
 
 export interface StepContext<Input> {
@@ -41,10 +42,14 @@ export class Refused {
   constructor(readonly reason: string) {}
 }
 
-/** A step's answer of no. The code goes into Temporal's history and to the caller, so it cannot be free text. */
+/**
+ * A step's answer of no. The reason goes into Temporal's history and to the caller, so it is a code of up to 35
+ * letters, digits, dots, hyphens and underscores. Anything else still refuses, as `MS03`: no reason given.
+ */
 export function refuse(reason: string): Refused {
-  if (!/^[\w.-]{1,35}$/.test(reason)) {
-    throw new RangeError('A reason is a code of up to 35 letters, digits, dots, hyphens and underscores.');
-  }
-  return new Refused(reason);
+  if (/^[\w.-]{1,35}$/.test(reason)) return new Refused(reason);
+  log.warn(
+    'a step was refused with free text, which is not passed on; give refuse() a code such as OUT-OF-STOCK',
+  );
+  return new Refused('MS03');
 }

@@ -1,6 +1,12 @@
 import type { CountersignClient } from '@countersign/client';
 import { taskQueueOf, type Plan, type Step, type StepAnswer } from '@countersign/saga';
-import { NativeConnection, Worker, type NativeConnectionOptions } from '@temporalio/worker';
+import {
+  DefaultLogger,
+  NativeConnection,
+  Runtime,
+  Worker,
+  type NativeConnectionOptions,
+} from '@temporalio/worker';
 import { z } from 'zod';
 import { withDiscreetFailures } from './discreet-failures.js';
 import { Refused, type SagaSpec, type StepSpec } from './saga-spec.js';
@@ -12,7 +18,7 @@ export interface SagaWorkerOptions {
 }
 
 export interface SagaWorker {
-  /** Settles when the worker has stopped: on SIGINT, SIGTERM or `stop`, or with the error that ended it. */
+  /** Settles when the worker has stopped: on SIGINT, SIGTERM or `stop`, or with the error that ended it. With no steps, at once. */
   stopped: Promise<void>;
   stop(): Promise<void>;
 }
@@ -32,7 +38,7 @@ export async function serveSaga<Input>(
     name,
     plan,
     startableBy,
-    inputSchema: z.toJSONSchema(spec.input, { io: 'input' }),
+    inputSchema: z.toJSONSchema(spec.input, { io: 'input', override: dropPatterns }),
   });
 
   const activity =
@@ -42,7 +48,7 @@ export async function serveSaga<Input>(
         correlationIds.map(async (correlationId): Promise<StepAnswer> => {
           const run = await client.getSaga(name, correlationId);
           if (heedCancel && run.cancelRequested) return { cancelled: true };
-          // A refinement has no JSON Schema, so it is first checked here.
+          // Refinements and patterns are first checked here.
           const parsed = spec.input.safeParse(run.input);
           if (!parsed.success && way === 'run') return { refused: 'FF01' };
           const answer = await step[way]({ correlationId, input: parsed.data ?? (run.input as Input) });
@@ -56,6 +62,9 @@ export async function serveSaga<Input>(
       [`${step.step}.undo`, activity(step, 'undo')] as const,
     ]);
 
+  if (activities.length === 0) return { stopped: Promise.resolve(), stop: () => Promise.resolve() };
+
+  quietenTemporal();
   const connection = await NativeConnection.connect(temporal);
   const worker = await Worker.create({
     connection,
@@ -71,4 +80,19 @@ export async function serveSaga<Input>(
       return stopped;
     },
   };
+}
+
+/** JSON Schema cannot carry a pattern's flags, so the host would refuse input that the pattern accepts. */
+function dropPatterns({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  delete jsonSchema.pattern;
+  for (const part of jsonSchema.allOf ?? []) delete part.pattern;
+}
+
+function quietenTemporal(): void {
+  try {
+    const logging = { filter: { core: 'ERROR', other: 'ERROR' } } as const;
+    Runtime.install({ logger: new DefaultLogger('WARN'), telemetryOptions: { logging } });
+  } catch {
+    // The program has set Temporal up itself, and its choice stands.
+  }
 }

@@ -9,6 +9,8 @@ export interface ReviewResult {
   /** What people decided; `none` if their process ended undecided; `withdrawn` if nobody decided in time. */
   outcome: string;
   cancelRequested: boolean;
+  /** The saga's own deadline has passed, which is not the review's. */
+  pastDeadline: boolean;
 }
 
 /** What every saga asks of its own row. Each is safe to repeat, and to run beside an earlier run of the saga. */

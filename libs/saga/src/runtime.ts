@@ -8,7 +8,7 @@ export interface Call {
   /** Set if another team's worker serves it. */
   taskQueue?: string | undefined;
   /** Called once if an unlimited call has been failing for long. */
-  whenStuck?: (sinceMs: number) => Promise<void>;
+  whenStuck?: ((sinceMs: number) => Promise<void>) | undefined;
 }
 
 /** What a saga runs on: Temporal, or a simulation of it. */

@@ -93,8 +93,9 @@ export class Saga<Steps extends Record<keyof Steps, AnyStep>> {
 
   /** Asks for an approval that a cancel or its deadline withdraws. Anything but `approve` stops the story. */
   async approval(review: string): Promise<void> {
-    const { outcome, cancelRequested } = await this.ask(review);
+    const { outcome, cancelRequested, pastDeadline } = await this.ask(review);
     if (outcome === 'withdrawn' && cancelRequested) throw Stop.cancelled();
+    if (outcome === 'withdrawn' && pastDeadline) throw Stop.rejected('AB03');
     // MS03 is "reason not given": a caller never learns why people were asked, or what they said.
     if (outcome !== 'approve') throw Stop.rejected('MS03');
     // A cancel that is stored by now came second to the approval, and has lost.
@@ -146,7 +147,9 @@ export class Saga<Steps extends Record<keyof Steps, AnyStep>> {
     rest: Omit<Parameters<HostActivities[Name]>[0], 'correlationId'>,
   ): ReturnType<HostActivities[Name]> {
     const input = { correlationId: this.correlationId, ...rest };
-    return this.runtime.call({ activity, summary, input, patience: 'unlimited' }) as ReturnType<
+    const whenStuck =
+      activity === 'raiseRepairTask' ? undefined : (sinceMs: number) => this.askForRepair(activity, sinceMs);
+    return this.runtime.call({ activity, summary, input, patience: 'unlimited', whenStuck }) as ReturnType<
       HostActivities[Name]
     >;
   }

@@ -129,7 +129,9 @@ export class TemporalRuntime implements Runtime {
       (error: unknown) => ((settled = true), { error }),
     );
 
-    if (patience === 'unlimited' && whenStuck && !(await condition(() => settled, this.start.stuckAfterMs))) {
+    // Another team's step uses up no attempts while its worker is away.
+    const mayHang = patience === 'unlimited' || taskQueue !== undefined;
+    if (mayHang && whenStuck && !(await condition(() => settled, this.start.stuckAfterMs))) {
       await whenStuck(sinceMs);
     }
     const outcome = await result;

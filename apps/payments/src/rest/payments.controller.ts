@@ -20,7 +20,9 @@ export class PaymentsController {
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<PaymentView> {
     const payment = await this.api.payments.initiate(caller, body, traceparent);
-    reply.status(statusOfStart(payment)).header('location', `/v1/payments/${payment.correlationId}`);
+    reply
+      .status(statusOfStart(payment))
+      .header('location', `/v1/payments/${encodeURIComponent(payment.correlationId)}`);
     return payment;
   }
 

@@ -39,7 +39,9 @@ export class SagasController {
     const { host } = this.api;
     const { run, replayed } = await host.sagas.start(name, caller, { correlationId, traceparent }, input);
     const view = sagaView(host, run, replayed);
-    reply.status(statusOfStart(view)).header('location', `/v1/sagas/${run.saga}/${run.correlationId}`);
+    reply
+      .status(statusOfStart(view))
+      .header('location', `/v1/sagas/${run.saga}/${encodeURIComponent(run.correlationId)}`);
     return view;
   }
 

@@ -204,6 +204,23 @@ describe.each(WAYS)("each domain's own rules, %s", (way) => {
       await expect(list('...')).rejects.toThrow(/entries.0.name/);
     });
 
+    test('matches past the limit of a round are hits of the next', async () => {
+      const entries = Array.from({ length: 30 }, (_, n) => ({
+        id: `${n}`,
+        name: 'Alpha',
+        aliases: [],
+        programmes: [],
+      }));
+      const update = (listed) =>
+        one.screening.updateWatchlist({ source: 'many', actor: 'operator', entries: listed });
+      const id = newId();
+      await update(entries);
+      expect([await screen(id, 1), await screen(id, 2), await screen(id, 3)]).toEqual([true, true, false]);
+      const [{ rounds }] = (await one.screening.retrieveRegulatoryComplianceAssessment(only(id))).assessments;
+      expect(rounds.map(({ matches }) => matches.length)).toEqual([25, 5, 0]);
+      await update([{ ...entries[0], name: 'Nobody' }]);
+    });
+
     test('a round keeps its verdict, and in a later one only a new match is a hit', async () => {
       const id = newId();
       expect([await list('Alpha'), await list('Alpha')]).toEqual([{ version: 1 }, { version: 1 }]);

@@ -15,6 +15,9 @@ interface Assessment {
   rounds: (screening.Round & { digest: string; lists: string })[];
 }
 
+/** As many as people can weigh at once. Any others are still new in the next round, so none is cleared unseen. */
+const MATCHES_PER_ROUND = 25;
+
 const SELECT = 'SELECT correlation_id AS "correlationId", closed, rounds FROM assessment';
 const lock = sql<Assessment>(`${SELECT} WHERE correlation_id = ANY ($1) ORDER BY correlation_id FOR UPDATE`);
 
@@ -65,7 +68,9 @@ function decide(
   const seen = new Set(earlierRounds.flatMap(({ matches }) => matches.map(identityOf)));
   const matches = texts
     .flatMap((text) => lists.matcher.find(text))
-    .filter((match) => !seen.has(identityOf(match)));
+    .filter((match) => !seen.has(identityOf(match)))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MATCHES_PER_ROUND);
   assessments.put({
     ...assessment,
     rounds: [...assessment.rounds, { round, digest, lists: lists.versions, matches }],

@@ -36,3 +36,8 @@ test.each([
 ])('%j is refused', (more, starter, field) => {
   expect(() => accept(more, starter)).toThrow(`${field}: `);
 });
+
+test('an account number that may be ours or another bank’s is refused, where our own BIC is not known', () => {
+  const request = { debtorAccount: 'from', creditorAccount: '12345', creditorAgent: 'OURBDEFF' };
+  expect(() => acceptPayment(request, client, accounts, undefined)).toThrow('creditorAgent: ');
+});

@@ -46,6 +46,11 @@ function ourCreditor(
   const ours = accounts.find(({ id }) => id === creditorAccount);
   if (isIban(creditorAccount)) return ours;
   // Only an IBAN is unique across banks: another bank's "12345" is not ours.
+  if (ours && creditorAgent !== undefined && ourBic === undefined) {
+    const message =
+      'may be this bank, which has an account with that number. Leave it out, or have COUNTERSIGN_BANK_BIC set';
+    throw Refusal.ofField('invalid', 'creditorAgent', message);
+  }
   const atOurBank =
     creditorAgent === undefined || creditorAgent.slice(0, 8).toUpperCase() === ourBic?.slice(0, 8);
   if (!atOurBank) return undefined;

@@ -2,7 +2,7 @@ import { Roles, hasRole } from '@countersign/auth';
 import type { Domains } from '@countersign/domain-catalogue';
 import { parseOrRefuse } from '@countersign/runtime';
 import type { SagaDefinition } from '@countersign/saga-host';
-import { paymentReviews, type ReviewDeadlines } from '../reviews/payment-reviews.js';
+import { REVIEW_MODELS, paymentReviews, type ReviewDeadlines } from '../reviews/payment-reviews.js';
 import { acceptPayment } from './accept-payment.js';
 import type { PaymentOrder } from './payment-order.js';
 import { paymentRequest, type PaymentRequest } from './payment-request.js';
@@ -21,6 +21,7 @@ export function paymentSaga(
 ): SagaDefinition<PaymentRequest, PaymentOrder> {
   return {
     name: PAYMENT,
+    ownModels: Object.values(REVIEW_MODELS),
     mayStart: (caller) => hasRole(caller, Roles.payments),
     mayRead: (caller) => hasRole(caller, Roles.compliance),
     parse: (sent) => parseOrRefuse(paymentRequest, sent),

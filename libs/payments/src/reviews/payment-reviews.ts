@@ -4,6 +4,8 @@ import { HIT_REVIEW, REFERRAL_REVIEW } from '@countersign/payment-sagas';
 import type { SagaDefinition } from '@countersign/saga-host';
 import type { PaymentOrder } from '../orders/payment-order.js';
 
+export const REVIEW_MODELS = { hit: 'sanctions-review', referral: 'risk-review' };
+
 export interface ReviewDeadlines {
   /** After this a hit is escalated. It is never decided by time. */
   hitDeadlineMs: number;
@@ -33,7 +35,7 @@ export function paymentReviews(
     switch (cause) {
       case HIT_REVIEW:
         return {
-          model: 'sanctions-review',
+          model: REVIEW_MODELS.hit,
           kind: 'binding',
           outcomes: ['approve', 'reject', 'block'],
           people: 2,
@@ -49,7 +51,7 @@ export function paymentReviews(
         };
       case REFERRAL_REVIEW:
         return {
-          model: 'risk-review',
+          model: REVIEW_MODELS.referral,
           kind: 'approval',
           outcomes: ['approve', 'reject'],
           people: 1,

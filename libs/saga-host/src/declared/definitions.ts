@@ -2,6 +2,7 @@ import type { Caller } from '@countersign/auth';
 import type { Database, Transaction } from '@countersign/database';
 import { Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
 import { z } from 'zod';
+import { REPAIR } from '../reviews.js';
 import type { NewRun } from '../runs/run.js';
 import type { SagaDefinition } from '../saga-definition.js';
 import { DeclarationEntity } from './declaration.entity.js';
@@ -37,7 +38,8 @@ const plan = z
   );
 
 const declaration = z.strictObject({
-  name: sagaName,
+  // Temporal looks a workflow's type up among the members of the bundle's exports.
+  name: sagaName.refine((name) => name !== 'default' && !(name in {}), 'is a reserved word'),
   plan,
   inputSchema: z.looseObject({}).superRefine((schema, context) => {
     try {
@@ -67,10 +69,14 @@ export class Definitions {
     requireStorable(sent, []);
     const declared = parseOrRefuse(declaration, sent);
     const { name } = declared;
+    const reserved = [REPAIR.model, ...[...this.builtIn.values()].flatMap(({ ownModels = [] }) => ownModels)];
+    const borrowing = declared.plan.findIndex((item) => 'model' in item && reserved.includes(item.model));
+    if (borrowing >= 0)
+      throw Refusal.ofField('invalid', `plan.${borrowing}.model`, "is kept for Countersign's own sagas");
     await this.db.contendedTransaction(async ({ manager }) => {
       const repository = manager.getRepository(DeclarationEntity);
       const earlier = await repository.findOne({ where: { name }, lock: { mode: 'pessimistic_write' } });
-      if (this.builtIn.has(name) || name === 'default' || (earlier && earlier.owner !== caller.subject)) {
+      if (this.builtIn.has(name) || (earlier && earlier.owner !== caller.subject)) {
         throw Refusal.ofField('conflict', 'name', 'belongs to a saga that somebody else declared');
       }
       const row = { ...declared, owner: caller.subject, declaredAt: new Date() };

@@ -17,6 +17,8 @@ export interface NewRun<Input = unknown> {
 /** One saga, under its CorrelationID: for a payment, the payment's row. */
 export interface Run<Input = unknown> extends NewRun<Input> {
   status: string;
+  /** When it was accepted, went to review or came back from one. */
+  statusAt: Date;
   reason: string | null;
   retryable: boolean;
   unwinding: Ending | null;
@@ -28,7 +30,7 @@ export interface Run<Input = unknown> extends NewRun<Input> {
 
 export const RUN_COLUMNS = `
   run.correlation_id AS "correlationId", saga, initiator, digest, input, plan, asking_step AS "askingStep", traceparent,
-  deadline_at AS "deadlineAt", created_at AS "createdAt", run.status, run.reason, run.retryable, unwinding,
+  deadline_at AS "deadlineAt", created_at AS "createdAt", run.status, status_at AS "statusAt", run.reason, run.retryable, unwinding,
   cancel_requested_by IS NOT NULL AS "cancelRequested", has_conversations AS "hasConversations", news_at AS "newsAt",
   ended_at AS "endedAt"`;
 
@@ -36,6 +38,7 @@ export function justAccepted<Input>(run: NewRun<Input>): Run<Input> {
   return {
     ...run,
     status: 'processing',
+    statusAt: run.createdAt,
     reason: null,
     retryable: false,
     unwinding: null,

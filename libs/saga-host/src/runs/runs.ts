@@ -32,7 +32,10 @@ const end = sql<Run>(
 );
 
 const setStatus = sql(
-  withEvent('UPDATE run SET status = $2 WHERE correlation_id = $1 AND ended_at IS NULL', '1'),
+  withEvent(
+    'UPDATE run SET status = $2, status_at = now() WHERE correlation_id = $1 AND ended_at IS NULL',
+    '1',
+  ),
 );
 const find = sql<Run>(`SELECT ${RUN_COLUMNS} FROM run WHERE correlation_id = ANY ($1)`);
 const cancelled = sql<{ id: string }>(

@@ -1,5 +1,5 @@
 // A saga of your own: two steps with their undos, and a person's approval between them.
-// With a stack up, run: node examples/card-order/card-order.js
+// With a stack up, run: node examples/card-order/card-order.mjs
 import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { CountersignClient, refuse, serveSaga, z } from 'countersign';
