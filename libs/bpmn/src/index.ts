@@ -1,22 +1,40 @@
 export { BpmnError } from './bpmn-error.js';
-export type { HandlerCall, HandlerResult } from './code/call.js';
+export type { DecisionReference, Edits, HandlerCall, HandlerResult, HttpRequest } from './code/call.js';
+export { applyEdits } from './code/perform.js';
+export type { HttpResponse } from './elements/http-task.js';
+export { Pattern } from './forms/pattern.js';
+export { checked as checkedTask } from './stepper/task.js';
 export { deliverSagaResult } from './elements/saga-tasks.js';
 export { excludedUsers } from './elements/user-task.js';
+export { nextTurn, type Cycle, type Turn } from './events/schedule.js';
+export { deliver, type Delivery } from './events/waiting.js';
 export { Expression } from './expressions/expression.js';
 export { Form, FormError, type FormProblem } from './forms/form.js';
 export { isJsonObject, type Json, type JsonObject } from './json.js';
 export { LIMITS } from './limits.js';
 export type { Flow, FlowNode, ProcessModel } from './model.js';
 export { compile, type Compiled } from './reading/compile.js';
-export type { ModelProblem } from './reading/reader.js';
+export { Reader, type ModelProblem } from './reading/reader.js';
+export { XmlElement, XmlError } from './reading/xml.js';
 export { StepError } from './step-error.js';
-export { changeTask, fireJob, startProcess, submitToTask, type Variable } from './stepper/commands.js';
-export type { Change, Effect, Steps } from './stepper/effects.js';
+export { markCheckpoint, passCheckpoint } from './stepper/checkpoint.js';
+export {
+  changeTask,
+  fireJob,
+  setSuspended,
+  startProcess,
+  submitToTask,
+  type Start,
+  type Variable,
+} from './stepper/commands.js';
+export type { Change, DefinitionWanted, Effect, Steps } from './stepper/effects.js';
 export { Execution } from './stepper/execution.js';
-export { cancel } from './stepper/lifecycle.js';
+export { cancel } from './stepper/ending.js';
+export { Migration } from './stepper/migration.js';
 export { Run, type RunContext } from './stepper/run.js';
-export type { InstanceState, Job, Task, Token } from './stepper/state.js';
+export type { InstanceState, Job, Operation, Subscription, Task, Token } from './stepper/state.js';
 export { step } from './stepper/step.js';
 export { whyUnstorable } from './stepper/storable.js';
+export { timeAt, timeAfter } from './time.js';
 /** For tests, here and in the libraries that build on this one. */
 export * as sketch from './testing/diagram.js';

@@ -11,6 +11,13 @@ export const LIMITS = {
   /** Of a user or a group. */
   nameCharacters: 255,
   liveTokens: 10_000,
-  /** How many elements one command may enter before every token waits. */
-  stepsPerCommand: 10_000,
+  loopInstances: 5_000,
+  callDepth: 32,
+  /** How often one command may enter one element, and how many it may enter in all, before every token waits. */
+  visitsPerCommand: 10_000,
+  stepsPerCommand: 100_000,
+  /** How many triggers may each fire the next. */
+  triggerDepth: 20,
+  /** How many instances the triggers of one transaction may start or move. */
+  triggeredPerTransaction: 10_000,
 } as const;

@@ -1,9 +1,10 @@
 import type { TaskTraits } from './code/traits.js';
+import type { Action } from './code/read-code.js';
+import type { EventDefinition } from './events/definition.js';
 import type { Expression } from './expressions/expression.js';
 import type { Mapping } from './reading/mapping.js';
 import type { Steps } from './stepper/effects.js';
 import type { Execution } from './stepper/execution.js';
-import type { Job } from './stepper/state.js';
 
 /** One executable process, compiled once and shared by all of its instances. */
 export interface ProcessModel {
@@ -13,7 +14,10 @@ export interface ProcessModel {
   starters: { users: string[]; groups: string[] };
   /** The process itself, as the outermost scope. */
   root: FlowNode;
+  /** Where it begins if no trigger says otherwise. */
   start: FlowNode;
+  /** Whether one transaction spans from wait to wait, or each activity commits alone. */
+  transaction: 'segment' | 'activity';
   /** Every node at any depth, and `root`. */
   nodes: ReadonlyMap<string, FlowNode>;
 }
@@ -31,6 +35,19 @@ export interface FlowNode {
   defaultFlow?: Flow;
   attachedTo?: FlowNode;
   boundaryEvents: FlowNode[];
+  /** The start events of the event sub-processes that are directly in it. */
+  eventStarts: FlowNode[];
+  triggeredByEvent: boolean;
+  event: EventDefinition | undefined;
+  /** Of a boundary event, or the start of an event sub-process. */
+  interrupts: boolean;
+  /** The activity that undoes it. */
+  compensator?: FlowNode;
+  loop?: Loop | undefined;
+  skip?: Expression | undefined;
+  listeners: { start: Action[]; end: Action[] };
+  /** The handlers that its execution listeners call, with those of the flows that leave it. */
+  handlers: string[];
   asyncBefore: boolean;
   asyncAfter: boolean;
   /** Whether its jobs keep clear of the instance's other exclusive jobs. */
@@ -47,6 +64,16 @@ export interface Flow {
   source: FlowNode;
   target: FlowNode;
   condition?: Expression;
+  listeners: Action[];
+}
+
+/** What makes an activity a multi-instance. */
+export interface Loop {
+  sequential: boolean;
+  asyncBefore: { whole: boolean; each: boolean };
+  asyncAfter: { whole: boolean; each: boolean };
+  exclusive: boolean;
+  body: Processor;
 }
 
 /** What is particular to one kind of element. The lifecycle that all of them share is in `stepper/lifecycle.ts`. */
@@ -63,10 +90,14 @@ export interface Processor {
   join?(waiting: Execution[]): Execution[] | undefined;
   /** The flows to take on leaving. By default, each whose condition holds. */
   choose?(execution: Execution): Flow[];
-  /** For a boundary event: starts waiting, for as long as `host` is active. */
-  arm?(host: Execution, event: FlowNode): void;
-  /** One of this element's timers, held by `holder`, is due. */
-  timerFired?(holder: Execution, event: FlowNode, job: Job): void;
+  /** A timer that it set for itself is due. By default that is its event happening. */
+  timerFired?(execution: Execution): void;
+  /** A token in it is about to go. */
+  childEnded?(execution: Execution, child: Execution): Steps | undefined;
+  /** The last token in it has gone. By default it then completes. */
+  emptied?(execution: Execution): Steps | undefined;
+  readonly event?: EventDefinition | undefined;
+  readonly interrupts?: boolean;
   /** Runs once the whole graph is known, and returns what is wrong. */
   check?(node: FlowNode, model: ProcessModel): string[];
   /** What it does, for those who inspect a model without running it. */
@@ -75,5 +106,7 @@ export interface Processor {
 
 export interface Traits extends TaskTraits {
   startsSaga?: string;
+  /** The key of the process that it calls, as written. */
+  calls?: string;
   initiatorVariable?: string;
 }

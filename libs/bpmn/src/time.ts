@@ -2,14 +2,16 @@ import { DateTime, Duration } from 'luxon';
 
 const LAST_INSTANT = Date.UTC(9999, 11, 31);
 
-/** An ISO 8601 date or time, in UTC unless it has an offset. */
-export function timeAt(text: string): number {
-  return inRange(DateTime.fromISO(text, { zone: 'utc' }).toMillis(), 'date, such as 2030-01-31T09:00:00Z');
+/** An ISO 8601 date or time, in `zone` unless it has an offset or a zone of its own. */
+export function timeAt(text: string, zone = 'utc'): number {
+  return inRange(DateTime.fromISO(text, { zone }).toMillis(), 'date, such as 2030-01-31T09:00:00Z');
 }
 
-export function timeAfter(duration: string, from: number): number {
+/** Days and longer units are those of the calendar in `zone`. */
+export function timeAfter(duration: string, from: number, zone = 'utc', times = 1): number {
   const length = Duration.fromISO(/^P.*\d/.test(duration) && !duration.includes('-') ? duration : '');
-  const time = length.isValid ? DateTime.fromMillis(from, { zone: 'utc' }).plus(length).toMillis() : NaN;
+  const start = DateTime.fromMillis(from, { zone });
+  const time = length.isValid ? start.plus(length.mapUnits((count) => count * times)).toMillis() : NaN;
   return inRange(time, 'duration, such as PT15M');
 }
 

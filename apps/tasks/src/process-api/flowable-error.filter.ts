@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { StepError } from '@countersign/bpmn';
-import { Denial } from '@countersign/engine';
+import { Denial, PartlyCommitted } from '@countersign/engine';
 import { ProblemFilter, httpFailure, type HttpFailure } from '@countersign/http';
 import { Catch, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
@@ -26,12 +26,17 @@ export class FlowableErrorFilter implements ExceptionFilter {
         message: phrase.charAt(0) + phrase.slice(1).toLowerCase(),
         exception: detail,
         code: error instanceof Denial ? error.code : error instanceof StepError ? 'step-failed' : undefined,
+        processInstanceId: error instanceof PartlyCommitted ? error.instanceId : undefined,
         problems: problems.length > 0 ? problems : undefined,
       });
   }
 }
 
 /** The model's fault and not the service's, so the caller is told what it was. */
-function stepFailure({ message }: StepError): HttpFailure {
-  return { status: 500, detail: `Nothing was changed, because ${message}`, problems: [], headers: {} };
+function stepFailure(error: StepError): HttpFailure {
+  const outcome =
+    error instanceof PartlyCommitted
+      ? `The instance ${error.instanceId} committed part of its work and waits as a dead letter`
+      : 'Nothing was changed';
+  return { status: 500, detail: `${outcome}, because ${error.message}`, problems: [], headers: {} };
 }

@@ -17,15 +17,22 @@ const starting = z
   .strictObject({
     processDefinitionKey: plainText(300).nullish(),
     processDefinitionId: plainText(300).nullish(),
+    message: plainText(255).nullish(),
     businessKey: plainText(255).nullish(),
     name: plainText(255).nullish(),
     variables: variables.nullish(),
     returnVariables: z.boolean().nullish(),
   })
-  .refine((body) => !body.processDefinitionKey !== !body.processDefinitionId, {
-    path: ['processDefinitionKey'],
-    error: 'either this or processDefinitionId is required, and not both',
-  });
+  .refine(
+    (body) =>
+      [body.processDefinitionKey, body.processDefinitionId, body.message].filter(Boolean).length === 1,
+    {
+      path: ['processDefinitionKey'],
+      error: 'exactly one of this, processDefinitionId and message is required',
+    },
+  );
+
+const acting = z.strictObject({ action: z.enum(['suspend', 'activate']) });
 
 const deleting = z.object({ deleteReason: plainText(1_000).optional() });
 
@@ -39,10 +46,10 @@ export class InstancesController {
     @CurrentCaller() caller: Caller,
     @Body({ schema: starting }) body: z.output<typeof starting>,
   ): Promise<Row> {
-    const { processDefinitionKey, processDefinitionId, businessKey = null, name = null } = body;
+    const { processDefinitionKey, processDefinitionId, message, businessKey = null, name = null } = body;
     const { id, definition, startedAt, ended, ...started } = await this.engine.instances.start(caller, {
-      by: processDefinitionKey ? 'key' : 'id',
-      definition: processDefinitionKey ?? processDefinitionId ?? '',
+      by: processDefinitionKey ? 'key' : message ? 'message' : 'id',
+      definition: [processDefinitionKey, message, processDefinitionId].find(Boolean) ?? '',
       businessKey,
       name,
       variables: body.variables ?? [],
@@ -79,6 +86,24 @@ export class InstancesController {
   @Get('runtime/process-instances/:id')
   get(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
     return this.engine.get(caller, 'runningInstances', id);
+  }
+
+  @Put('runtime/process-instances/:id')
+  async act(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body({ schema: acting }) { action }: z.output<typeof acting>,
+  ): Promise<Row> {
+    const before = await this.get(caller, id);
+    await this.engine.instances.setSuspended(caller, id, action === 'suspend');
+    return { ...before, suspended: action === 'suspend' };
+  }
+
+  /** Conditions are looked at after every command, so this is one that changes nothing else. */
+  @Post('runtime/process-instances/:id/evaluate-conditions')
+  @HttpCode(200)
+  evaluateConditions(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.engine.instances.setVariables(caller, id, []);
   }
 
   @Delete('runtime/process-instances/:id')

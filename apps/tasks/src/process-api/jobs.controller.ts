@@ -17,6 +17,7 @@ import { z } from 'zod';
 const LISTS = new Map<string, ListName>([
   ['jobs', 'asyncJobs'],
   ['timer-jobs', 'timerJobs'],
+  ['suspended-jobs', 'suspendedJobs'],
   ['deadletter-jobs', 'deadLetterJobs'],
 ]);
 

@@ -2,7 +2,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 
 /** The routes that answer with a resource, or a page of them, that has an address of its own. */
 const ADDRESSED =
-  /^\/process-api\/(repository\/(deployments|process-definitions)|(runtime|query)\/(process-instances|tasks)|management\/[\w-]+|(history|query)\/historic-(process|task)-instances)(?=(\/[^/?]+)?(\?|$))/;
+  /^\/process-api\/(repository\/(deployments|process-definitions)|(runtime|query)\/(process-instances|executions|event-subscriptions|tasks)|management\/[\w-]+|(history|query)\/historic-(process|task)-instances)(?=(\/[^/?]+)?(\?|$))/;
 
 type Linkable = Partial<Record<'id' | 'url' | 'processDefinitionId' | 'processDefinitionUrl', string>>;
 

@@ -1,10 +1,37 @@
+import { arm } from '../events/waiting.js';
 import { upstreamOf } from '../graph.js';
 import type { Flow, FlowNode, Processor } from '../model.js';
+import type { XmlElement } from '../reading/xml.js';
 import type { Execution } from '../stepper/execution.js';
 import { flowsThatHold } from '../stepper/lifecycle.js';
 
 export function readExclusiveGateway(): Processor {
   return { choose: (execution) => flowsThatHold(execution, 1) };
+}
+
+/** Waits for each event that follows it, and goes to the first that happens. */
+export function readEventBasedGateway(xml: XmlElement): Processor {
+  const exclusive = (xml.attribute('eventGatewayType') ?? 'Exclusive') === 'Exclusive';
+  return {
+    enter(execution) {
+      for (const { target } of execution.node.outgoing) arm(execution, target);
+    },
+    check: ({ outgoing }) => [
+      ...(exclusive && outgoing.length > 0 ? [] : ['It must be exclusive, and lead to an event.']),
+      ...outgoing
+        .filter(({ target, condition }) => condition ?? !isAwaitable(target))
+        .map(
+          ({ id }) =>
+            `"${id}" must have no condition, and lead to an event that waits or a task that receives a message.`,
+        ),
+    ],
+  };
+}
+
+function isAwaitable({ type, event, loop }: FlowNode): boolean {
+  return (
+    ['intermediateCatchEvent', 'receiveTask'].includes(type) && !!event && event.kind !== 'link' && !loop
+  );
 }
 
 export function readParallelGateway(): Processor {

@@ -21,11 +21,18 @@ export function readSendTask(xml: XmlElement): Processor {
   };
 }
 
+export interface SagaReceiver {
+  /** Whether the task says that it waits for a saga. */
+  named: boolean;
+  hasSender(node: FlowNode): boolean;
+  await(execution: Execution): void;
+}
+
 /**
  * Waits for one particular saga: the newest that its send task started and nobody else waits for. So the result
  * of an earlier pass of a loop can never stand in for this one's.
  */
-export function readReceiveTask(xml: XmlElement): Processor {
+export function readSagaReceiver(xml: XmlElement): SagaReceiver {
   const saga = xml.attribute('countersign:saga');
   const sentBy = splitList(xml.attribute('countersign:sentBy'), /[\s,]/);
   const resultVariable = xml.attribute('countersign:resultVariable') ?? 'sagaResult';
@@ -39,7 +46,10 @@ export function readReceiveTask(xml: XmlElement): Processor {
   };
 
   return {
-    enter(execution) {
+    named:
+      xml.attribute('countersign:saga', 'countersign:sentBy', 'countersign:resultVariable') !== undefined,
+    hasSender: (node) => sendersOf(node).length > 0,
+    await(execution) {
       const senders = sendersOf(execution.node).map(({ id }) => id);
       const request = execution.process.sagas?.findLast(
         ({ key, elementId }) => senders.includes(elementId) && !waitingFor(execution.run, key),
@@ -48,8 +58,6 @@ export function readReceiveTask(xml: XmlElement): Processor {
       execution.token.awaits = { key: request.key, resultVariable };
       consume(execution);
     },
-    check: (node) =>
-      sendersOf(node).length > 0 ? [] : ['No send task that starts its saga comes before it.'],
   };
 }
 

@@ -1,8 +1,8 @@
 import type { Json } from '../json.js';
-import { FUNCTIONS, METHODS, member, type Scope } from './library.js';
+import { FUNCTIONS, METHODS, member, propertyOf, type Scope } from './library.js';
 import { STRICT, applyUnary } from './operators.js';
 import { parseTemplate, type Syntax } from './syntax.js';
-import { ExpressionError, mismatch, toBoolean, toJson, toText, type Value } from './values.js';
+import { UnknownVariable, mismatch, toBoolean, toJson, toText, type Value } from './values.js';
 
 /** JUEL: text with `${…}` or `#{…}` in it. It is parsed once and interpreted, never run as code. */
 export class Expression {
@@ -11,6 +11,21 @@ export class Expression {
   /** Throws `ExpressionError` if the syntax is wrong, or a function or method is not among those listed. */
   constructor(readonly source: string) {
     this.parts = parseTemplate(source);
+  }
+
+  /** Reads `${bean.method(a, b)}`, where the method is none of the listed ones and so must be a handler's. */
+  static beanCall(source: string): { bean: string; method: string; args(scope: Scope): Json[] } | undefined {
+    const [, bean, method = '', rest] = /^[$#]\{\s*(\w+)\.(\w+)\s*(\(.*\})$/s.exec(source) ?? [];
+    if (!bean || bean === 'execution' || METHODS.has(method) || propertyOf(method)) return undefined;
+    let parts;
+    try {
+      parts = parseTemplate(`\${${bean}.get${rest ?? ''}`);
+    } catch {
+      return undefined;
+    }
+    const [call, more] = parts;
+    if (more || call?.kind !== 'method' || call.of.kind !== 'variable') return undefined;
+    return { bean, method, args: (scope) => call.args.map((argument) => toJson(evaluate(argument, scope))) };
   }
 
   /** Its text, if it is nothing but text. */
@@ -44,8 +59,9 @@ function evaluate(syntax: Syntax, scope: Scope): Value {
       return syntax.value;
     case 'variable': {
       const value = syntax.name === 'execution' ? scope.execution : scope.variable(syntax.name);
-      if (value === undefined) throw new ExpressionError(`There is no variable "${syntax.name}".`);
-      return value;
+      if (value !== undefined) return value;
+      if (syntax.name === 'authenticatedUserId') return scope.actor ?? null;
+      throw new UnknownVariable(`There is no variable "${syntax.name}".`);
     }
     case 'member':
       return member(valueOf(syntax.of), valueOf(syntax.key));

@@ -1,6 +1,7 @@
 import { isJsonObject, type Json } from '../json.js';
-import { equal, isEmpty } from './operators.js';
-import { ExpressionError, isDecimal, mismatch, toDecimal, toText, type Value } from './values.js';
+import { DATE_METHODS } from './dates.js';
+import { STRICT, equal, isEmpty } from './operators.js';
+import { ExpressionError, isDecimal, mismatch, toDecimal, toJson, toText, type Value } from './values.js';
 
 /** All that an expression can reach. */
 export interface Scope {
@@ -9,13 +10,50 @@ export interface Scope {
   /** The members of `execution`. */
   readonly execution: Readonly<Record<string, Json>>;
   readonly now: number;
+  /** Who is acting, if a person is. */
+  readonly actor?: string | null;
+  setVariable?(name: string, value: Json): void;
+  removeVariable?(name: string): void;
 }
 
-type Callable = (scope: Scope, ...args: Value[]) => Value;
+export type Callable = (scope: Scope, ...args: Value[]) => Value;
+
+const valueOf = (scope: Scope, name: Value = null) => scope.variable(toText(name)) ?? null;
+
+const comparing =
+  (operator: '<' | '>' | '<=' | '>='): Callable =>
+  (scope, name, other = null) =>
+    STRICT[operator](valueOf(scope, name), other);
+
+const holding = (scope: Scope, name: Value | undefined) => (item: Value) =>
+  valueOf(scope, name) !== null && METHODS.get('contains')?.(scope, valueOf(scope, name), item) === true;
+
+/** Flowable's `vars:` functions, by each of their names. They take a variable's name, and allow for its absence. */
+const ON_VARIABLES: Record<string, Callable> = {
+  get: valueOf,
+  getOrDefault: (scope, name, fallback = null) => valueOf(scope, name) ?? fallback,
+  'exists exist': (scope, name) => valueOf(scope, name) !== null,
+  'isEmpty empty': (scope, name) => isEmpty(valueOf(scope, name)),
+  'isNotEmpty notEmpty': (scope, name) => !isEmpty(valueOf(scope, name)),
+  'equals ==': (scope, name, other = null) => equal(valueOf(scope, name), other),
+  'notEquals !=': (scope, name, other = null) =>
+    valueOf(scope, name) !== null && !equal(valueOf(scope, name), other),
+  contains: (scope, name, ...items) => items.every(holding(scope, name)),
+  containsAny: (scope, name, ...items) => items.some(holding(scope, name)),
+  'lowerThan lessThan <': comparing('<'),
+  'lowerThanOrEquals lessThanOrEquals lte': comparing('<='),
+  'greaterThan >': comparing('>'),
+  'greaterThanOrEquals gte': comparing('>='),
+};
 
 export const FUNCTIONS = new Map<string, Callable>([
   ['decimal', (_, value = null) => toDecimal(value)],
   ['now', ({ now }) => new Date(now).toISOString()],
+  ['dateTime', ({ now }) => new Date(now).toISOString()],
+  ['currentUser', ({ actor }) => actor ?? null],
+  ...Object.entries(ON_VARIABLES).flatMap(([names, callable]) =>
+    names.split(' ').map((name): [string, Callable] => [`vars:${name}`, callable]),
+  ),
 ]);
 
 const onText =
@@ -26,10 +64,10 @@ const onText =
   };
 
 const onExecution =
-  (method: (scope: Scope, argument: string) => Value): Callable =>
-  (scope, target, argument = null) => {
+  (method: (scope: Scope, argument: string, value: Json) => Value): Callable =>
+  (scope, target, argument = null, value = null) => {
     if (target !== scope.execution) throw new ExpressionError('Only "execution" has this method.');
-    return method(scope, toText(argument));
+    return method(scope, toText(argument), toJson(value));
   };
 
 /** The first argument of each is the value that it is called on. */
@@ -56,12 +94,23 @@ export const METHODS = new Map<string, Callable>([
   ['equalsIgnoreCase', onText((text, other) => text.toLowerCase() === other.toLowerCase())],
   ['getVariable', onExecution((scope, name) => scope.variable(name) ?? null)],
   ['hasVariable', onExecution((scope, name) => scope.variable(name) !== undefined)],
-  ['getProcessInstanceId', onExecution(({ execution }) => execution.processInstanceId ?? null)],
-  [
-    'getProcessInstanceBusinessKey',
-    onExecution(({ execution }) => execution.processInstanceBusinessKey ?? null),
-  ],
+  ['setVariable', onExecution((scope, name, value) => (writable(scope).setVariable(name, value), null))],
+  ['removeVariable', onExecution((scope, name) => (writable(scope).removeVariable(name), null))],
+  ['concat', onText((text, more) => text + more)],
+  ['indexOf', onText((text, part) => text.indexOf(part))],
+  ...DATE_METHODS,
 ]);
+
+/** The member that a Java getter such as `getName` or `isOpen` stands for. */
+export function propertyOf(method: string): string | undefined {
+  const [, first, rest = ''] = /^(?:get|is)(\p{Lu})(.*)$/u.exec(method) ?? [];
+  return first && method !== 'getClass' && !METHODS.has(method) ? first.toLowerCase() + rest : undefined;
+}
+
+function writable(scope: Scope): Required<Scope> {
+  if (!scope.setVariable) throw new ExpressionError('No variable can be changed from here.');
+  return scope as Required<Scope>;
+}
 
 /** As in JUEL, a missing member is null, and so is any member of null. Nothing inherited is reachable. */
 export function member(target: Value, key: Value): Json {

@@ -1,5 +1,5 @@
 import { LIMITS } from '../limits.js';
-import { FUNCTIONS, METHODS } from './library.js';
+import { FUNCTIONS, METHODS, propertyOf } from './library.js';
 import { BINARY_LEVELS, UNARY, type BinaryOperator, type UnaryOperator } from './operators.js';
 import { scan, type Lexeme } from './scan.js';
 import { ExpressionError, numberLiteral, type Value } from './values.js';
@@ -92,9 +92,12 @@ class Parser {
       } else if (this.accept('.')) {
         const { kind, text: name } = this.next();
         if (kind !== 'name') throw new ExpressionError(`Expected a name after ".", but found "${name}".`);
-        of = this.accept('(')
-          ? { kind: 'method', of, name: listed(METHODS, name, 'method'), args: this.args() }
-          : { kind: 'member', of, key: { kind: 'literal', value: name } };
+        const called = this.accept('(');
+        const property = called ? propertyOf(name) : name;
+        if (called && property) this.expect(')');
+        of = property
+          ? { kind: 'member', of, key: { kind: 'literal', value: property } }
+          : { kind: 'method', of, name: listed(METHODS, name, 'method'), args: this.args() };
       } else {
         return of;
       }
@@ -113,8 +116,24 @@ class Parser {
     if (kind === 'number') return { kind: 'literal', value: numberLiteral(text) };
     const constant = CONSTANTS.get(text);
     if (constant !== undefined) return { kind: 'literal', value: constant };
+    if (
+      /^(variables|vars?)$/.test(text) &&
+      this.lexemes[this.position + 2]?.text === '(' &&
+      this.accept(':')
+    ) {
+      return this.variableFunction();
+    }
     if (!this.accept('(')) return { kind: 'variable', name: text };
     return { kind: 'function', name: listed(FUNCTIONS, text, 'function'), args: this.args() };
+  }
+
+  /** Its first argument names a variable, with or without quotes. */
+  private variableFunction(): Syntax {
+    const name = listed(FUNCTIONS, `vars:${this.next().text}`, 'function');
+    this.expect('(');
+    const args = this.args();
+    if (args[0]?.kind === 'variable') args[0] = { kind: 'literal', value: args[0].name };
+    return { kind: 'function', name, args };
   }
 
   private args(): Syntax[] {

@@ -6,6 +6,8 @@ export type Value = Json | Big;
 
 export class ExpressionError extends Error {}
 
+export class UnknownVariable extends ExpressionError {}
+
 /** Bounded, so that no input makes arithmetic slow. */
 const DECIMAL = /^-?\d{1,60}(\.\d{1,60})?$/;
 

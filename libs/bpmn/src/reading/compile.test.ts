@@ -4,21 +4,22 @@ import { compile } from './compile.js';
 
 describe('a model is refused, with the element and its line,', () => {
   test.each([
-    ['<scriptTask id="a"/>', 'cannot run <scriptTask>'],
+    ['<complexGateway id="a"/>', 'cannot run <complexGateway>'],
     [
-      '<userTask id="a"><multiInstanceLoopCharacteristics/></userTask>',
-      'cannot run <multiInstanceLoopCharacteristics>',
+      '<userTask id="a"><standardLoopCharacteristics/></userTask>',
+      'cannot run <standardLoopCharacteristics>',
     ],
+    ['<userTask id="a"><multiInstanceLoopCharacteristics/></userTask>', 'loopCardinality or a collection'],
+    ['<task id="a" flowable:triggerable="true"/>', 'cannot run the attribute flowable:triggerable'],
+    ['<endEvent id="a"><timerEventDefinition/></endEvent>', 'cannot run <timerEventDefinition>'],
+    ['<endEvent id="a"><cancelEventDefinition/></endEvent>', 'directly in a transaction'],
     [
-      '<userTask id="a" flowable:skipExpression="${true}"/>',
-      'cannot run the attribute flowable:skipExpression',
+      '<intermediateThrowEvent id="a"><linkEventDefinition name="x"/></intermediateThrowEvent>',
+      'catches "x"',
     ],
-    [
-      '<task id="a"><extensionElements><camunda:executionListener/></extensionElements></task>',
-      'executionListener',
-    ],
-    ['<endEvent id="a"><errorEventDefinition/></endEvent>', 'cannot run <errorEventDefinition>'],
-    ['<subProcess id="a" triggeredByEvent="true"/>', 'triggeredByEvent'],
+    ['<intermediateCatchEvent id="a"><signalEventDefinition/></intermediateCatchEvent>', 'which signal'],
+    ['<eventBasedGateway id="a"/>', 'lead to an event'],
+    ['<callActivity id="a"/>', 'calledElement'],
     ['<userTask id="a" countersign:diferentFrom="b"/>', 'countersign:diferentFrom'],
     ['<userTask id="a" countersign:differentFrom="b"/>', 'names "b"'],
     ['<userTask id="a" flowable:assignee="${x y}"/>', 'not a valid expression'],
@@ -29,11 +30,11 @@ describe('a model is refused, with the element and its line,', () => {
       'ISO 8601 duration',
     ],
     [
-      `<intermediateCatchEvent id="a">${timer('timeCycle', '0 0 9 * * ?')}</intermediateCatchEvent>`,
+      `<intermediateCatchEvent id="a">${timer('timeCycle', 'daily')}</intermediateCatchEvent>`,
       'ISO 8601 cycle',
     ],
     ['<serviceTask id="a"/>', 'needs a class'],
-    ['<receiveTask id="a"/>', 'No send task'],
+    ['<receiveTask id="a" countersign:saga="payment"/>', 'No send task'],
     ['<task id="a"/><task id="a"/>', 'Another element has this id'],
   ])('for %s', (element, message) => {
     expect(compile(diagram('p', element, 'start -> a'))).toEqual({
@@ -76,7 +77,7 @@ test.each([
 });
 
 test('a byte order mark and CRLF change nothing', () => {
-  const xml = diagram('p', '<scriptTask id="a"/>');
+  const xml = diagram('p', '<complexGateway id="a"/>');
   expect(compile(`\uFEFF${xml.replaceAll('\n', '\r\n')}`)).toEqual(compile(xml));
 });
 

@@ -30,6 +30,7 @@ function readDefinitions(definitions: XmlElement, reader: Reader): ProcessModel[
       definitions.line,
     );
   }
+  reader.declare(definitions);
   const executable = definitions
     .children('process')
     .filter((xml) => reader.flag(xml, 'isExecutable') ?? true);

@@ -2,9 +2,10 @@
 const DESCRIPTIVE = new Set(
   `id name documentation incoming outgoing laneSet textAnnotation association group category auditing monitoring
    dataObjectReference dataStoreReference property isClosed processType gatewayDirection isImmediate
-   textFormat evaluatesToTypeRef
+   ioSpecification dataOutput dataInput inputSet outputSet method textFormat evaluatesToTypeRef
    vendor:properties vendor:historyTimeToLive vendor:versionTag vendor:isStartableInTasklist vendor:modelerTemplate
-   vendor:modelerTemplateVersion vendor:formFieldValidation vendor:diagramRelationId`.split(/\s+/),
+   vendor:modelerTemplateVersion vendor:formFieldValidation vendor:diagramRelationId
+   vendor:jobPriority vendor:modelerTemplateIcon`.split(/\s+/),
 );
 
 /** Attributes that tools write out with the value that changes nothing. */
@@ -16,6 +17,11 @@ const DEFAULTS = new Map([
   ['parallelMultiple', 'false'],
   ['instantiate', 'false'],
   ['isInterrupting', 'true'],
+  ['behavior', 'All'],
+  ['vendor:calledElementType', 'key'],
+  ['vendor:fallbackToDefaultTenant', 'false'],
+  ['vendor:completeAsync', 'false'],
+  ['vendor:inheritVariables', 'false'],
   ['language', 'juel'],
 ]);
 

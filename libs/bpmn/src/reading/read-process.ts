@@ -1,8 +1,9 @@
 import { ELEMENTS } from '../elements/index.js';
-import { readScope } from '../elements/scope.js';
+import { defaultStart, readScope } from '../elements/scope.js';
 import type { Flow, FlowNode, ProcessModel } from '../model.js';
-import { isActivity, readNode } from './read-node.js';
+import { isActivity, isSubProcess, readListeners, readNode } from './read-node.js';
 import { splitList, type Reader } from './reader.js';
+import { linkUnseen } from './unseen-links.js';
 import type { XmlElement } from './xml.js';
 
 const ID = /^[\p{L}_][\p{L}\p{N}_.-]{0,254}$/u;
@@ -11,6 +12,7 @@ const ID = /^[\p{L}_][\p{L}\p{N}_.-]{0,254}$/u;
 export function readProcess(xml: XmlElement, reader: Reader): ProcessModel {
   const nodes = new Map<string, FlowNode>();
   const ids = new Set<string>();
+  const containers: XmlElement[] = [];
   let unnamedFlows = 0;
 
   function claimId(element: XmlElement): string {
@@ -22,13 +24,14 @@ export function readProcess(xml: XmlElement, reader: Reader): ProcessModel {
   }
 
   function readContents(container: XmlElement, scope: FlowNode): void {
+    containers.push(container);
     const members = new Map<string, [FlowNode, XmlElement]>();
     for (const element of container.children((name) => ELEMENTS.has(name))) {
       const node = readNode(element, scope, ELEMENTS.get(element.name)?.(element, reader) ?? {}, reader);
       nodes.set(claimId(element), node);
       members.set(node.id, [node, element]);
       scope.children.push(node);
-      if (node.type === 'subProcess') readContents(element, node);
+      if (isSubProcess(node.type)) readContents(element, node);
     }
     // An element that cannot be run is refused once, and not again by each flow that touches it.
     const unsupported = new Set(container.idsOfUnreadChildren());
@@ -44,7 +47,11 @@ export function readProcess(xml: XmlElement, reader: Reader): ProcessModel {
       const [source, target] = [resolve(element, 'sourceRef'), resolve(element, 'targetRef')];
       // Flowable lets a flow go without an id.
       const id = element.attribute('id') ? claimId(element) : `flow ${++unnamedFlows}`;
-      const flow = { id, condition: readCondition(element, reader) };
+      const flow = {
+        id,
+        condition: readCondition(element, reader),
+        listeners: readListeners(element, 'take', reader),
+      };
       if (source && target) connect({ ...flow, source, target }, element, reader);
     }
     for (const [node, element] of members.values()) {
@@ -66,8 +73,10 @@ export function readProcess(xml: XmlElement, reader: Reader): ProcessModel {
   const root = readNode(xml, undefined, readScope(), reader);
   nodes.set(claimId(xml), root);
   readContents(xml, root);
-  if ((xml.attribute('countersign:transaction') ?? 'segment') !== 'segment') {
-    reader.refuse(xml, 'The only kind of transaction is "segment".');
+  linkUnseen(nodes, containers, reader);
+  const transaction = xml.attribute('countersign:transaction') ?? 'segment';
+  if (transaction !== 'segment' && transaction !== 'activity') {
+    reader.refuse(xml, 'A transaction is "segment" or "activity".');
   }
   return {
     key: root.id,
@@ -78,7 +87,8 @@ export function readProcess(xml: XmlElement, reader: Reader): ProcessModel {
       groups: splitList(xml.attribute('vendor:candidateStarterGroups')),
     },
     root,
-    start: root.children.find(({ type }) => type === 'startEvent') ?? root,
+    start: defaultStart(root) ?? root,
+    transaction: transaction === 'activity' ? transaction : 'segment',
     nodes,
   };
 }
@@ -98,6 +108,7 @@ function connect(flow: Flow, xml: XmlElement, reader: Reader): void {
   if (['startEvent', 'boundaryEvent'].includes(target.type)) {
     reader.refuse(xml, 'No flow may enter a start event or a boundary event.');
   }
+  source.handlers.push(...flow.listeners.flatMap(({ handler }) => handler ?? []));
   source.outgoing.push(flow);
   target.incoming.push(flow);
 }

@@ -12,6 +12,20 @@ export interface ModelProblem {
 export class Reader {
   readonly problems: ModelProblem[] = [];
 
+  private readonly declarations = new Map<string, XmlElement>();
+
+  /** Notes the messages, signals, errors and escalations that the file's events may refer to. */
+  declare(definitions: XmlElement): void {
+    for (const xml of definitions.children((name) => /^(message|signal|error|escalation)$/.test(name))) {
+      this.declarations.set(`${xml.name} ${xml.attribute('id') ?? ''}`, xml);
+    }
+  }
+
+  /** A reference may have a namespace prefix. */
+  declared(what: string, reference: string | undefined): XmlElement | undefined {
+    return reference ? this.declarations.get(`${what} ${reference.replace(/^.*:/, '')}`) : undefined;
+  }
+
   refuse(at: XmlElement, message: string): void {
     this.problems.push({ elementId: at.nearestId, line: at.line, message });
   }

@@ -10,6 +10,18 @@ const PREFIXES = new Map([
   ['http://operaton.org/schema/1.0/bpmn', 'vendor:'],
   ['urn:countersign:bpmn', 'countersign:'],
   ['http://camunda.org/schema/zeebe/1.0', 'zeebe:'],
+  ['http://camunda.org/schema/1.0/dmn', 'vendor:'],
+  ['http://operaton.org/schema/1.0/dmn', 'vendor:'],
+  ...[
+    '20151101',
+    '20151101/dmn.xsd',
+    '20180521/MODEL/',
+    '20191111/MODEL/',
+    '20211108/MODEL/',
+    '20230324/MODEL/',
+  ].flatMap((version) =>
+    ['http', 'https'].map((scheme) => [`${scheme}://www.omg.org/spec/DMN/${version}`, 'dmn:'] as const),
+  ),
 ]);
 
 const UNSTORABLE = /\0|\p{Cs}|&#(0+|x0+|x0*d[89a-f][0-9a-f]{2});/iu;
@@ -105,6 +117,11 @@ export class XmlElement {
     );
     for (const child of found) child.read = true;
     return found;
+  }
+
+  /** Looks at children without counting them as read. */
+  peek(name: string): XmlElement[] {
+    return this.elements.filter((element) => element.name === name);
   }
 
   /** Reads only the first, so that a second is refused. */

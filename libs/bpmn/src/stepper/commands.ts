@@ -1,39 +1,53 @@
-import type { Json, JsonObject } from '../json.js';
+import { admit } from '../events/catching.js';
+import type { JsonObject } from '../json.js';
 import type { Execution } from './execution.js';
 import { Run, type RunContext } from './run.js';
-import type { Process, Task } from './state.js';
+import type { Process, Task, Variable } from './state.js';
+
+export type { Variable };
 
 // What the outside can do to an instance. Each only plans; `step` then moves the tokens.
 
-export interface Variable {
-  name: string;
-  value: Json;
-  /** Given only if the JSON does not tell it. */
-  type?: string | undefined;
-}
-
-export interface Start extends Pick<Process, 'instanceId' | 'definitionId' | 'businessKey'> {
+export interface Start extends Pick<Process, 'instanceId' | 'definitionId' | 'businessKey' | 'causeKey'> {
   startedBy: string | null;
   variables: Variable[];
   /** Variables that nothing may change afterwards. */
   facts?: JsonObject;
+  /** The start event whose trigger has happened. */
+  startAt?: string;
+  /** Whether a job does all the work, so that a failure is not its trigger's. */
+  async?: boolean | undefined;
+  triggerDepth?: number;
 }
 
-export function startProcess(
-  { startedBy, variables, facts = {}, ...identity }: Start,
-  context: RunContext,
-): Run {
+export function startProcess({ triggerDepth = 0, ...start }: Start, context: RunContext): Run {
   const run = new Run({ lastTokenId: 0, tokens: {} }, context);
-  const { key, start } = context.model(identity.definitionId);
-  const root = run.addToken({ elementId: key, process: { ...identity, passes: [], doneBy: [] } });
-  for (const { name, value, type } of variables) root.setLocal(name, value, type);
-  const initiator = start.processor.traits?.initiatorVariable;
+  run.triggerDepth = triggerDepth;
+  addProcess(run, start);
+  return run;
+}
+
+/** Adds the token of a process: the root, or one that `caller` calls. */
+export function addProcess(run: Run, start: Start & { name?: string }, caller?: Execution): void {
+  const { startedBy, variables, facts = {}, startAt, async, name, ...identity } = start;
+  const { key, nodes, start: plainStart } = run.context.model(identity.definitionId);
+  const event = nodes.get(startAt ?? '') ?? plainStart;
+  const process = { ...identity, doneBy: startedBy ? [{ elementId: event.id, user: startedBy }] : [] };
+  const root = run.addToken({ elementId: key, parentId: caller?.id, process, startAt: event.id });
+  root.record({
+    type: 'process-started',
+    token: root.token,
+    callerId: caller?.process.instanceId ?? null,
+    name,
+  });
+  for (const { name, value, type } of startAt ? admit(event, variables, root) : variables)
+    root.setLocal(name, value, type);
+  const initiator = event.processor.traits?.initiatorVariable;
   if (initiator) root.setLocal(initiator, startedBy);
   for (const [name, value] of Object.entries(facts)) root.setLocal(name, value);
   root.process.sealed = Object.keys(facts);
-  if (startedBy) root.process.doneBy.push({ elementId: start.id, user: startedBy });
-  run.plan('activate', root);
-  return run;
+  if (async) root.addJob({ kind: 'enter', elementId: event.id, dueAt: root.now });
+  else run.plan('activate', root);
 }
 
 export function changeTask(execution: Execution, task: Task): void {
@@ -55,4 +69,9 @@ export function fireJob(run: Run, jobId: string): boolean {
   const [holder] = run.find(({ jobs }) => jobs?.some(({ id }) => id === jobId));
   if (holder) run.plan('fire', holder, jobId);
   return holder !== undefined;
+}
+
+export function setSuspended(run: Run, suspended: boolean): void {
+  run.agenda.push(...(run.state.suspended ?? []));
+  run.state.suspended = suspended ? [] : undefined;
 }

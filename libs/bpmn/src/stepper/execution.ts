@@ -1,7 +1,7 @@
 import type { BpmnError } from '../bpmn-error.js';
 import type { Scope } from '../expressions/library.js';
 import type { Json, JsonObject } from '../json.js';
-import type { FlowNode, ProcessModel } from '../model.js';
+import type { FlowNode, ProcessModel, Processor } from '../model.js';
 import type { ChangeDetail } from './effects.js';
 import type { Run } from './run.js';
 import type { Job, Process, Token } from './state.js';
@@ -14,10 +14,9 @@ export class Execution implements Scope {
     readonly id: number,
   ) {}
 
+  /** Keep it across no effect: a commit or a savepoint may put a copy in its place. */
   get token(): Token {
-    const token = this.run.state.tokens[this.id];
-    if (!token) throw new Error(`Token ${this.id} has ended.`);
-    return token;
+    return this.run.token(this.id);
   }
 
   get alive(): boolean {
@@ -52,23 +51,45 @@ export class Execution implements Scope {
     return this.nodeById(this.token.elementId);
   }
 
+  /** Whether it is the body of a multi-instance, which holds the instances and does none of the work. */
+  get isLoopBody(): boolean {
+    return this.token.loopIndex === undefined && this.node.loop !== undefined;
+  }
+
+  get processor(): Processor {
+    const { loop, processor } = this.node;
+    return loop && this.isLoopBody ? loop.body : processor;
+  }
+
   get now(): number {
     return this.run.context.now;
   }
 
+  get actor(): string | null {
+    return this.run.actor;
+  }
+
   get execution(): JsonObject {
+    const { instanceId, businessKey, definitionId } = this.process;
+    const { id: activityId, name } = this.node;
     return (this.described ??= {
-      processInstanceId: this.process.instanceId,
-      processInstanceBusinessKey: this.process.businessKey,
-      processDefinitionId: this.process.definitionId,
-      currentActivityId: this.token.elementId,
+      id: this.token.process ? instanceId : `${instanceId}:${this.id}`,
+      processInstanceId: instanceId,
+      processInstanceBusinessKey: businessKey,
+      processBusinessKey: businessKey,
+      businessKey,
+      processDefinitionId: definitionId,
+      currentActivityId: activityId,
+      currentActivityName: name,
+      activityId,
     });
   }
   private described: JsonObject | undefined;
 
-  /** Names this pass of this activity in this instance. */
+  /** Names this pass of this element in this instance. */
   get passKey(): string {
-    return `${this.process.instanceId}:${this.token.elementId}:${this.token.pass ?? 1}`;
+    const { causeKey, instanceId } = this.process;
+    return `${causeKey ?? instanceId}:${this.token.elementId}:${this.token.pass ?? 1}`;
   }
 
   nodeById(id: string): FlowNode {
@@ -79,6 +100,11 @@ export class Execution implements Scope {
 
   variable(name: string): Json | undefined {
     return this.holderOf(name)?.token.variables?.[name];
+  }
+
+  variableType(name: string): string | undefined {
+    const types = this.holderOf(name)?.token.types;
+    return types && Object.hasOwn(types, name) ? types[name] : undefined;
   }
 
   variables(): JsonObject {
@@ -104,10 +130,21 @@ export class Execution implements Scope {
     if (token.process) this.record({ type: 'variables-set' });
   }
 
-  addJob(detail: Omit<Job, 'id'>): void {
-    const job = { id: this.run.context.newId(), ...detail };
+  /** Removes it from the nearest scope that has it. */
+  removeVariable(name: string): void {
+    const holder = this.holderOf(name);
+    holder?.setLocal(name, null);
+    Reflect.deleteProperty(holder?.token.variables ?? {}, name);
+  }
+
+  addJob(detail: Omit<Job, 'id'>): Job {
+    const { triggerDepth, context } = this.run;
+    // Time passes before a timer or a worker acts, so a chain of triggers ends there.
+    const chained = triggerDepth > 0 && detail.kind !== 'timer' && detail.kind !== 'external';
+    const job = { id: context.newId(), ...detail, ...(chained && { triggerDepth }) };
     (this.token.jobs ??= []).push(job);
     this.record({ type: 'job-added', job }, this.nodeById(job.elementId));
+    return job;
   }
 
   removeJobs(matches: (job: Job) => boolean = () => true): void {
@@ -132,19 +169,14 @@ export class Execution implements Scope {
 
   /** Has its processor's `notified` called. */
   notify(what: string): void {
-    this.run.agenda.push({ type: 'notify', tokenId: this.id, name: what });
-  }
-
-  /** Removes it from the nearest scope that has it. */
-  removeVariable(name: string): void {
-    const holder = this.holderOf(name);
-    holder?.setLocal(name, null);
-    Reflect.deleteProperty(holder?.token.variables ?? {}, name);
+    this.run.plan('notify', this, what);
   }
 
   /** Puts a new token on `node`, inside this scope. */
-  spawn(node: FlowNode, via?: string): void {
-    this.run.plan('arrive', this.run.addToken({ parentId: this.id, elementId: node.id, via }));
+  spawn(node: FlowNode, detail: Partial<Token> = {}): Execution {
+    const child = this.run.addToken({ parentId: this.id, elementId: node.id, ...detail });
+    this.run.plan('arrive', child);
+    return child;
   }
 
   private holderOf(name: string): Execution | undefined {

@@ -1,93 +1,105 @@
+import type { Action } from '../code/read-code.js';
+import { noteCompensable } from '../events/compensation.js';
+import { arm, eventsAwaitedBy } from '../events/waiting.js';
 import type { Flow } from '../model.js';
 import { isActivity } from '../reading/read-node.js';
 import type { Steps } from './effects.js';
+import { end } from './ending.js';
 import type { Execution } from './execution.js';
+import { openGuard } from './guards.js';
 
-// Every element goes the same way: arrive, activate, (wait,) complete, leave. Or it is cancelled.
+// Every element goes the same way: arrive, activate, execute, (wait,) complete, leave. Or it is interrupted.
 
-export function arrive(execution: Execution): void {
-  const { token, node } = execution;
-  if (isActivity(node.type)) token.pass = countPass(execution);
-  if (node.asyncBefore) execution.addJob({ kind: 'enter', elementId: node.id, dueAt: execution.now });
-  else execution.run.plan('activate', execution);
+export function* arrive(execution: Execution): Steps {
+  const { token, node, run } = execution;
+  if (isActivity(node.type) || node.event || node.handlers.length > 0) token.pass ??= countPass(execution);
+  if (isAsync(execution, 'asyncBefore')) {
+    execution.addJob({ kind: 'enter', elementId: node.id, dueAt: execution.now });
+    return;
+  }
+  if (commitsAlone(execution)) yield { type: 'commit', resume: { type: 'activate', tokenId: execution.id } };
+  run.plan('activate', execution);
 }
 
 export function* activate(execution: Execution): Steps {
-  const { token, node, run } = execution;
+  const { token, node, isLoopBody } = execution;
   if (token.phase === 'arriving' && node.processor.join && node.incoming.length > 1) {
     token.phase = 'joining';
     return;
   }
   token.phase = 'active';
   token.startedAt = execution.now;
-  execution.record({ type: token.process ? 'process-started' : 'activity-started' });
-  if (!node.optional) {
-    yield* enter(execution);
+  if (!token.process && !isLoopBody) execution.record({ type: 'activity-started' });
+  if (!isLoopBody) {
+    if (node.optional) yield* openGuard(execution);
+    for (const [name, value] of node.inputs) execution.setLocal(name, yield* value(execution));
+    yield* runAll(node.listeners.start, execution);
+  }
+  for (const event of eventsAwaitedBy(execution)) arm(execution, event);
+  yield* execute(execution);
+}
+
+export function* execute(execution: Execution): Steps {
+  const { node, processor, run } = execution;
+  if (!processor.enter || isSkipped(execution)) {
+    execution.complete();
     return;
   }
-
-  const snapshot = run.snapshot();
-  yield { type: 'savepoint' };
+  if (node.optional && !execution.isLoopBody && run.guards.at(-1)?.tokenId !== execution.id) {
+    yield* openGuard(execution);
+  }
+  run.working = execution.id;
   try {
-    yield* enter(execution);
-  } catch (error) {
-    yield { type: 'rollback-to-savepoint' };
-    run.restore(snapshot);
-    finish(execution, `Failed, and is optional: ${error instanceof Error ? error.message : String(error)}`);
-    return;
+    yield* processor.enter(execution) ?? [];
+  } finally {
+    run.working = undefined;
   }
-  yield { type: 'release-savepoint' };
 }
 
-function* enter(execution: Execution): Steps {
-  const { node } = execution;
-  for (const [name, value] of node.inputs) execution.setLocal(name, value(execution));
-  for (const event of node.boundaryEvents) event.processor.arm?.(execution, event);
-  if (node.processor.enter) yield* node.processor.enter(execution) ?? [];
-  else execution.complete();
+export function* complete(execution: Execution): Steps {
+  const { node, run } = execution;
+  // An event may have put a token into it since this was planned. It completes when that has gone.
+  if (execution.token.phase !== 'active' || run.childrenOf(execution.id).size > 0) return;
+  if (!execution.isLoopBody) {
+    yield* node.processor.exit?.(execution) ?? [];
+    yield* runAll(node.listeners.end, execution);
+    for (const [name, value] of node.outputs) execution.parent?.setVariable(name, yield* value(execution));
+    noteCompensable(execution);
+  }
+  yield* finish(execution, null);
 }
 
-export function complete(execution: Execution): void {
-  for (const [name, value] of execution.node.outputs) execution.parent?.setVariable(name, value(execution));
-  finish(execution, null);
-}
-
-function finish(execution: Execution, reason: string | null): void {
+export function* finish(execution: Execution, reason: string | null): Steps {
   end(execution, reason);
-  const { node } = execution;
-  if (node.asyncAfter) execution.addJob({ kind: 'leave', elementId: node.id, dueAt: execution.now });
-  else leave(execution);
+  const { node, run } = execution;
+  if (isAsync(execution, 'asyncAfter')) {
+    execution.addJob({ kind: 'leave', elementId: node.id, dueAt: execution.now });
+  } else if (node.optional) {
+    run.plan('leave', execution);
+  } else {
+    yield* leave(execution);
+  }
 }
 
-export function leave(execution: Execution): void {
-  const { node, parent, run } = execution;
-  const flows = node.processor.choose?.(execution) ?? flowsThatHold(execution);
+export function* leave(execution: Execution): Steps {
+  const { node, run } = execution;
+  const alone = execution.token.loopIndex === undefined;
+  // The next activity commits before it begins, which serves for this one too.
+  const nextCommits = node.outgoing.length > 0 && node.outgoing.every(leadsStraightToActivity);
+  if (commitsAlone(execution) && !(alone && nextCommits)) {
+    yield { type: 'commit', resume: { type: 'leave', tokenId: execution.id } };
+  }
+  const flows = alone ? (node.processor.choose?.(execution) ?? flowsThatHold(execution)) : [];
+  for (const flow of flows) yield* runAll(flow.listeners, execution);
+  const { parent } = execution;
+  if (parent) yield* parent.processor.childEnded?.(parent, execution) ?? [];
   run.removeToken(execution);
   if (!parent) return;
-  for (const { target, id } of flows) parent.spawn(target, id);
+  for (const { target, id } of flows) parent.spawn(target, { via: id });
   if (run.childrenOf(parent.id).size > 0) return;
   parent.token.endedAtElement = node.id;
-  parent.complete();
-}
-
-/** Removes a token and everything inside it, with their tasks and jobs. Nothing follows from it. */
-export function cancel(execution: Execution, reason: string): void {
-  for (const child of execution.children) cancel(child, reason);
-  end(execution, reason);
-  execution.run.removeToken(execution);
-}
-
-function end(execution: Execution, reason: string | null): void {
-  const { token } = execution;
-  execution.removeJobs();
-  if (token.task) execution.record({ type: 'task-ended', task: token.task, reason });
-  if (token.process) {
-    execution.record({ type: 'process-ended', token, endElementId: token.endedAtElement ?? null, reason });
-  } else if (token.phase === 'active' && token.startedAt !== undefined) {
-    execution.record({ type: 'activity-ended', startedAt: token.startedAt, reason });
-  }
-  token.task = token.awaits = undefined;
-  token.phase = 'leaving';
+  if (parent.processor.emptied) yield* parent.processor.emptied(parent) ?? [];
+  else parent.complete();
 }
 
 /** The flows whose conditions hold, at most `limit` of them, or else the default flow. */
@@ -103,9 +115,39 @@ export function flowsThatHold(execution: Execution, limit = Infinity): Flow[] {
   throw new Error('No outgoing flow has a condition that holds, and there is no default flow.');
 }
 
-function countPass({ process, token: { elementId } }: Execution): number {
-  const counter = process.passes.find((pass) => pass.elementId === elementId);
-  if (counter) return ++counter.count;
-  process.passes.push({ elementId, count: 1 });
-  return 1;
+function* runAll(actions: readonly Action[], execution: Execution): Steps {
+  for (const action of actions) yield* action.run(execution);
+}
+
+function isAsync({ node, isLoopBody }: Execution, when: 'asyncBefore' | 'asyncAfter'): boolean {
+  return node.loop ? node.loop[when][isLoopBody ? 'whole' : 'each'] : node[when];
+}
+
+/** What is inside an optional activity can be undone with it, and so cannot commit. */
+function commitsAlone({ model, node, isLoopBody, run }: Execution): boolean {
+  return model.transaction === 'activity' && isActivity(node.type) && !isLoopBody && run.guards.length === 0;
+}
+
+function leadsStraightToActivity({ condition, listeners, target }: Flow): boolean {
+  return !condition && listeners.length === 0 && isActivity(target.type) && !target.loop;
+}
+
+function isSkipped(execution: Execution): boolean {
+  const { skip } = execution.node;
+  if (!skip || execution.isLoopBody) return false;
+  const enabled = ['FLOWABLE', 'ACTIVITI'].some(
+    (vendor) => execution.variable(`_${vendor}_SKIP_EXPRESSION_ENABLED`) === true,
+  );
+  return enabled && skip.holds(execution);
+}
+
+/** Each of a multi-instance counts for itself, or one that was rolled back would pass its keys on to another. */
+function countPass(execution: Execution): string {
+  const { elementId } = execution.token;
+  const owner = execution.scopes.find(({ token }) => token.process ?? token.loopIndex !== undefined)?.token;
+  const passes = owner ? (owner.passes ??= []) : [];
+  let counter = passes.find((pass) => pass.elementId === elementId);
+  if (!counter) passes.push((counter = { elementId, count: 0 }));
+  counter.count++;
+  return owner?.pass ? `${owner.pass}.${counter.count}` : String(counter.count);
 }

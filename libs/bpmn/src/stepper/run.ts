@@ -2,7 +2,8 @@ import { LIMITS } from '../limits.js';
 import type { ProcessModel } from '../model.js';
 import type { Change } from './effects.js';
 import { Execution } from './execution.js';
-import type { InstanceState, Token } from './state.js';
+import type { Guard } from './guards.js';
+import type { InstanceState, Operation, Token } from './state.js';
 
 /** Time, identifiers and models come from outside, so the same inputs always give the same run. */
 export interface RunContext {
@@ -11,33 +12,30 @@ export interface RunContext {
   model(definitionId: string): ProcessModel;
 }
 
-export interface Operation {
-  type: 'arrive' | 'activate' | 'complete' | 'leave' | 'fire' | 'fail' | 'notify';
-  tokenId: number;
-  name?: string;
-  message?: string;
-  jobId?: string;
-}
-
-export interface Snapshot {
-  state: string;
-  agenda: Operation[];
-  changeCount: number;
-}
+const NONE: ReadonlySet<number> = new Set();
 
 /** One command's work on one root instance: its state, what is planned, and what has changed. */
 export class Run {
   readonly changes: Change[] = [];
   agenda: Operation[] = [];
+  /** The optional activities that are under way, outermost first. */
+  readonly guards: Guard[] = [];
+  /** The token whose own work is being done, as opposed to a listener's or a mapping's. */
+  working: number | undefined;
+  /** How many triggers in a row led to this run. */
+  triggerDepth = 0;
+  /** Who asked for it, if a person did. */
+  actor: string | null = null;
+  state!: InstanceState;
   private children = new Map<number | undefined, Set<number>>();
   private liveTokens = 0;
 
-  /** Takes `state` over, and changes it in place. */
+  /** Takes `state` over, and changes it in place. A frozen token may be shared: it is copied before it is used. */
   constructor(
-    public state: InstanceState,
+    state: InstanceState,
     readonly context: RunContext,
   ) {
-    this.index();
+    this.adopt(state);
   }
 
   /** Undefined once the instance has ended. */
@@ -46,18 +44,30 @@ export class Run {
     return id === undefined ? undefined : new Execution(this, id);
   }
 
-  find(matches: (token: Token) => boolean | undefined): Execution[] {
+  get tokenCount(): number {
+    return this.liveTokens;
+  }
+
+  token(id: number): Token {
+    const token = this.state.tokens[id];
+    if (!token) throw new Error(`Token ${id} has ended.`);
+    return Object.isFrozen(token)
+      ? (this.state.tokens[id] = JSON.parse(JSON.stringify(token)) as Token)
+      : token;
+  }
+
+  find(matches: (token: Readonly<Token>) => boolean | undefined): Execution[] {
     return Object.values(this.state.tokens)
       .filter(matches)
       .map(({ id }) => new Execution(this, id));
   }
 
   childrenOf(tokenId: number | undefined): ReadonlySet<number> {
-    return this.children.get(tokenId) ?? new Set();
+    return this.children.get(tokenId) ?? NONE;
   }
 
-  plan(type: Operation['type'], { id }: Execution, jobId?: string): void {
-    this.agenda.push({ type, tokenId: id, jobId });
+  plan(type: Operation['type'], { id }: Execution, name?: string): void {
+    this.agenda.push({ type, tokenId: id, name });
   }
 
   addToken(detail: Omit<Token, 'id' | 'phase'>): Execution {
@@ -72,28 +82,22 @@ export class Run {
   removeToken({ token }: Execution): void {
     Reflect.deleteProperty(this.state.tokens, token.id);
     this.children.get(token.parentId)?.delete(token.id);
+    this.children.delete(token.id);
     this.liveTokens--;
   }
 
-  snapshot(): Snapshot {
-    return { state: JSON.stringify(this.state), agenda: [...this.agenda], changeCount: this.changes.length };
-  }
-
-  restore({ state, agenda, changeCount }: Snapshot): void {
-    this.state = JSON.parse(state) as InstanceState;
-    this.agenda = [...agenda];
-    this.changes.length = changeCount;
-    this.index();
-  }
-
-  private index(): void {
+  /** Goes on from another state of the same instance. */
+  adopt(state: InstanceState): void {
+    this.state = state;
     this.children = new Map();
     this.liveTokens = 0;
-    for (const token of Object.values(this.state.tokens)) this.link(token);
+    for (const token of Object.values(state.tokens)) this.link(token);
   }
 
   private link({ id, parentId }: Token): void {
-    this.children.set(parentId, (this.children.get(parentId) ?? new Set<number>()).add(id));
+    const siblings = this.children.get(parentId);
+    if (siblings) siblings.add(id);
+    else this.children.set(parentId, new Set([id]));
     this.liveTokens++;
   }
 }

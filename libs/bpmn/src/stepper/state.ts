@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../json.js';
+import type { Cycle } from '../events/schedule.js';
 import type { Task } from './task.js';
 
 export type { Task };
@@ -6,8 +7,10 @@ export type { Task };
 /** All there is to know about a running root instance. It is plain JSON: a copy is a snapshot. Times are epoch ms. */
 export interface InstanceState {
   lastTokenId: number;
-  /** A tree. Its root is a process, and a token in a process or a sub-process is that one's child. */
+  /** A tree. Its root is a process, and a called process is the child of its call activity. */
   tokens: Record<number, Token>;
+  /** Present while it is suspended: what has reached it since, and waits to be done. */
+  suspended?: Operation[];
 }
 
 /** One visit to one element. */
@@ -15,21 +18,34 @@ export interface Token {
   id: number;
   parentId?: number;
   elementId: string;
-  /** `arriving` and `leaving` last only while an async job is pending. */
+  /** `arriving` and `leaving` outlast a command only while a job is pending. */
   phase: 'arriving' | 'joining' | 'active' | 'leaving';
   /** The flow that it came by. */
   via?: string;
   startedAt?: number;
-  /** Which visit to this activity it is, counting from 1. A visit that was rolled back does not count. */
-  pass?: number;
+  /** Which visit to this activity it is: `2`, or `1.3.2` within the third of a multi-instance. A rolled-back visit does not count. */
+  pass?: string;
+  /** Of a process, or one of a multi-instance: the visits so far to each activity in it. */
+  passes?: { elementId: string; count: number }[];
   variables?: JsonObject;
   /** The declared types of variables whose JSON does not tell it, such as dates. */
   types?: Record<string, string>;
   process?: Process;
   task?: Task;
   jobs?: Job[];
+  subscriptions?: Subscription[];
   /** The saga that a receive task waits for. */
   awaits?: { key: string; resultVariable: string };
+  /** Of the body of a multi-instance, whose children are its instances. Only a sequential one keeps its items. */
+  loop?: { total: number; started: number; completed: number; items?: Json[] };
+  /** Of one instance of a multi-instance. */
+  loopIndex?: number;
+  /** Of a scope: the start event that it begins at, if not its plain one. */
+  startAt?: string;
+  /** Its event has already happened, at an event-based gateway. */
+  caught?: true;
+  /** Of a scope: what has completed in it and can be undone, oldest first. */
+  compensable?: Compensable[];
   /** Of a scope whose last token has gone: where that was. */
   endedAtElement?: string;
 }
@@ -38,23 +54,61 @@ export interface Process {
   instanceId: string;
   definitionId: string;
   businessKey: string | null;
+  /** If a step started it, that step's key. A retry of the step gives it a new id, but must give it the same keys. */
+  causeKey?: string;
   /** Variables that nothing may set or hide. */
   sealed?: string[];
-  passes: { elementId: string; count: number }[];
   /** Who has done which task, or started the process at which start event. */
   doneBy: { elementId: string; user: string }[];
   /** Sagas that were started, and whose results are not yet consumed. */
   sagas?: { key: string; elementId: string; result?: Json }[];
 }
 
+export interface Compensable {
+  elementId: string;
+  /** Its local variables, as they were when it completed. */
+  variables?: JsonObject;
+  inside?: Compensable[];
+}
+
+/** Like a timer, it is held by the token that the event would interrupt, so `elementId` may not be the token's. */
+export interface Subscription {
+  id: string;
+  kind: 'message' | 'signal' | 'conditional';
+  name: string;
+  elementId: string;
+  /** Whether the condition held when it was last looked at. */
+  held?: boolean;
+}
+
 export type Job = Readonly<{
   id: string;
-  kind: 'enter' | 'leave' | 'timer' | 'external';
+  /** `resume` marks a commit in mid-segment, and is a dead letter from the start. */
+  kind: 'enter' | 'leave' | 'timer' | 'external' | 'signal' | 'resume';
   /** Of an external job, which a worker takes and the executor leaves alone. */
   topic?: string;
-  /** A boundary event's timer is held by the token of its activity, so this may differ from the token's. */
   elementId: string;
   dueAt: number;
-  /** For a cycle: the turns to come after this one, or null for no end. */
-  cycle?: { every: string; remaining: number | null };
+  cycle?: Cycle;
+  /** What a `signal` or a `resume` job does. */
+  operations?: Operation[];
+  /** How many triggers in a row led to it. */
+  triggerDepth?: number;
 }>;
+
+/** One item of the agenda. */
+export interface Operation {
+  type: 'arrive' | 'activate' | 'execute' | 'complete' | 'leave' | 'fire' | 'catch' | 'fail' | 'notify';
+  tokenId: number;
+  /** The job to fire, the subscription that catches, the error's code, or what to tell the processor. */
+  name?: string | undefined;
+  message?: string;
+  payload?: Variable[];
+}
+
+export interface Variable {
+  name: string;
+  value: Json;
+  /** Given only if the JSON does not tell it. */
+  type?: string | undefined;
+}

@@ -108,7 +108,9 @@ describe('variables', () => {
       userTasks('c'),
       'start -> a -> b -> c',
     ];
-    const instance = start(parts, {}, ({ handler }) => (handler === 'a' ? { a: 1 } : { b: 1, bad: '\0' }));
+    const instance = start(parts, {}, ({ elementId }) =>
+      elementId === 'a' ? { a: 1 } : { b: 1, bad: '\0' },
+    );
     expect(instance.run.root.variables()).toEqual({ a: 1 });
     expect(instance.tasks).toEqual(['c']);
     expect(instance.effects).toEqual(['call-handler', 'savepoint', 'call-handler', 'rollback-to-savepoint']);

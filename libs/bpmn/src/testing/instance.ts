@@ -1,6 +1,7 @@
 import {
   Run,
   compile,
+  deliver,
   deliverSagaResult,
   fireJob,
   startProcess,
@@ -30,10 +31,11 @@ export class Instance {
   ) {
     const { processes, problems } = compile(xml);
     const [model] = processes;
+    const byKey = new Map(processes.map((process) => [process.key, process]));
     if (!model) throw new Error(JSON.stringify(problems));
     let ids = 0;
-    this.context = { now: 0, newId: () => `id${++ids}`, model: () => model };
-    const identity = { instanceId: 'one', definitionId: 'test:1', businessKey: null, startedBy: 'starter' };
+    this.context = { now: 0, newId: () => `id${++ids}`, model: (key) => byKey.get(key) ?? model };
+    const identity = { instanceId: 'one', definitionId: model.key, businessKey: null, startedBy: 'starter' };
     this.settle(startProcess({ ...identity, variables: listOf(variables), facts }, this.context));
   }
 
@@ -85,11 +87,29 @@ export class Instance {
     return wanted;
   }
 
-  private settle(run: Run): this {
+  /** Sends a message or a signal. */
+  send(kind: 'message' | 'signal', name: string, variables: JsonObject = {}): this {
+    const { run } = this;
+    deliver(run, { kind, name, payload: listOf(variables) });
+    return this.settle(run);
+  }
+
+  set(variables: JsonObject): this {
+    const { run } = this;
+    for (const { name, value } of listOf(variables)) run.root?.setLocal(name, value);
+    return this.settle(run);
+  }
+
+  variable(name: string): Json | undefined {
+    return this.run.root?.variable(name);
+  }
+
+  settle(run: Run): this {
     const steps = step(run);
     for (let next = steps.next(); !next.done;) {
       const effect = next.value;
       this.effects.push(effect.type);
+      if (effect.type === 'load-definition') effect.found(effect.key);
       let variables: JsonObject;
       try {
         variables = effect.type === 'call-handler' ? this.handle(effect) : {};

@@ -21,11 +21,11 @@ export function readTrail({ db }: EngineContext, caller: Caller, instanceId: str
     const [stored, refusedAttempts] = await Promise.all([
       tx.query<StoredEntry & { hash: Buffer }>(
         'SELECT seq, at, actor, events::text, hash FROM audit_entries WHERE instance_id = $1 ORDER BY seq',
-        [instanceId],
+        [instance.id],
       ),
       tx.query<Trail['refusedAttempts'][number]>(
         'SELECT at, actor, attempt, refusal FROM refused_attempts WHERE instance_id = $1 ORDER BY at DESC LIMIT 1000',
-        [instanceId],
+        [instance.id],
       ),
     ]);
     const linked = stored.every((entry, index) =>

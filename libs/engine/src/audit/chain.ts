@@ -43,7 +43,7 @@ export function hashOf(
 }
 
 /** What followed from a command, as far as an auditor cares. */
-export function eventsOf(changes: Change[]): AuditEvent[] {
+export function eventsOf(changes: Change[], rootId: string): AuditEvent[] {
   return changes.flatMap((change): AuditEvent[] => {
     const element = change.node.id;
     switch (change.type) {
@@ -62,7 +62,13 @@ export function eventsOf(changes: Change[]): AuditEvent[] {
           : [{ type: 'task-cancelled', task: change.task.id, reason: change.reason }];
       case 'saga-requested':
         return [{ type: 'saga-requested', element, saga: change.saga, input: change.input }];
+      case 'process-started':
+        return change.callerId
+          ? [{ type: 'called', instance: change.instanceId, definition: change.token.process?.definitionId }]
+          : [];
       case 'process-ended':
+        if (change.instanceId !== rootId)
+          return [{ type: 'call-ended', instance: change.instanceId, reason: change.reason ?? undefined }];
         return [
           { type: 'ended', element: change.endElementId ?? undefined, reason: change.reason ?? undefined },
         ];

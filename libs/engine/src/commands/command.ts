@@ -1,13 +1,26 @@
-import { step, type Effect, type HandlerResult, type Run, type Task } from '@countersign/bpmn';
+import { setImmediate } from 'node:timers/promises';
+import {
+  markCheckpoint,
+  passCheckpoint,
+  step,
+  StepError,
+  type Effect,
+  type HandlerResult,
+  type Operation,
+  type Run,
+} from '@countersign/bpmn';
 import type { Transaction } from '@countersign/database';
-import { appendEntry, eventsOf, type AuditEvent } from '../audit/chain.js';
+import { Refusal } from '@countersign/runtime';
+import type { AuditEvent } from '../audit/chain.js';
 import type { EngineContext } from '../context.js';
-import { outcomeOf } from '../tasks/review.js';
+import { Triggers } from '../events/triggers.js';
+import { loadCalled } from '../instances/called-definition.js';
+import { Call } from './call.js';
+import { commitSoFar, keepFailure } from './checkpoint.js';
 import { loadInstance, type InstanceRow, type Lookup } from './instance-row.js';
 import { LoadedRun } from './loaded-run.js';
-import { writeHistoryAndJobs } from './write-history.js';
-import { writeInstance, type NewInstance } from './write-instance.js';
-import { writeTasks } from './write-tasks.js';
+import { baselineOf, write, type Baseline } from './write.js';
+import type { NewInstance } from './write-instance.js';
 
 const SAVEPOINTS = {
   savepoint: ['SAVEPOINT activity'],
@@ -15,16 +28,23 @@ const SAVEPOINTS = {
   'rollback-to-savepoint': ['ROLLBACK TO activity', 'RELEASE activity'],
 };
 
+/** A long segment lets other requests in after this many effects. */
+const EFFECTS_PER_TURN = 16;
+
 /**
  * One transaction's work on one root instance: lock and load it, step until every token waits, write once.
  * Commands on one instance queue on its row's lock.
  */
 export class Command {
   readonly run: Run;
-  /** Handlers that were called before the lock was taken, by idempotency key. */
-  readonly calledAhead = new Map<string, Promise<HandlerResult>>();
-  private readonly events: AuditEvent[] = [];
-  private readonly tasksBefore: Task[];
+  /** Calls that a job began before the lock was taken, in the order in which the run comes to them. */
+  calledAhead: Call[] = [];
+  /** False if the transaction holds unfinished work of others, which a commit in mid-segment would cut in two. */
+  mayCommit = true;
+  triggers: Triggers;
+  private events: AuditEvent[] = [];
+  private baseline: Baseline;
+  private checkpointJobId: string | undefined;
 
   static async lock(
     context: EngineContext,
@@ -43,50 +63,55 @@ export class Command {
     readonly tx: Transaction,
     readonly instance: InstanceRow,
     readonly loaded: LoadedRun,
-    private readonly created?: NewInstance,
+    created?: NewInstance,
   ) {
     this.run = loaded.run;
-    this.tasksBefore = Object.values(this.run.state.tokens).flatMap(({ task }) => task ?? []);
+    this.baseline = baselineOf(instance, this.run, created);
+    this.triggers = new Triggers(context, tx, [this]);
   }
 
   audit(event: AuditEvent): void {
     this.events.push(event);
   }
 
+  requireActive(): void {
+    if (this.run.state.suspended) throw new Refusal('conflict', 'This process instance is suspended.');
+  }
+
   /** Steps, and sends every write. They travel with the commit. `actor` is null for a job or the seam. */
   async finish(actor: string | null): Promise<void> {
-    const { context, tx, instance, run } = this;
-    await this.stepToRest();
-    appendEntry(tx, instance, {
-      at: run.context.now,
-      actor,
-      events: [...this.events, ...eventsOf(run.changes)],
-    });
-    writeTasks(tx, instance, run, this.tasksBefore);
-    writeHistoryAndJobs(context, tx, instance.id, run);
-    writeInstance(tx, instance, run, this.created);
-
-    for (const change of run.changes) {
-      if (change.type === 'saga-requested') {
-        const { key, saga, input } = change;
-        let process = change.node;
-        while (process.scope) process = process.scope;
-        context.sagas.requestSaga(tx, { rootId: instance.id, key, saga, input, model: process.id });
-      } else if (change.type === 'process-ended' && change.instanceId === instance.id && instance.review) {
-        const outcome =
-          change.reason === null ? outcomeOf(instance.review, change.token.variables) : undefined;
-        await context.sagas.reviewEnded(tx, {
-          instanceId: instance.id,
-          outcome,
-          votes: instance.review.votes,
-        });
-      }
+    this.run.actor = actor;
+    try {
+      await this.stepToRest();
+    } catch (error) {
+      if (!this.checkpointJobId || !(error instanceof StepError)) throw error;
+      throw await keepFailure(this.tx, this.instance.id, this.checkpointJobId, error);
     }
+    await write(this.context, this, this.baseline, this.events);
+  }
+
+  /** Commits in mid-segment. That lets go of the lock, so whatever another command does in the gap is taken up. */
+  async commit(resume: Operation): Promise<void> {
+    const { context, tx, instance, run } = this;
+    const jobId = markCheckpoint(run, resume);
+    await write(context, this, this.baseline, this.events);
+    const stored = await commitSoFar(context, tx, instance.id);
+    this.checkpointJobId = jobId;
+    if (stored.auditSeq !== instance.auditSeq || stored.state?.apart) await this.loaded.reload(stored.state);
+    Object.assign(instance, stored);
+    run.changes.length = 0;
+    this.events = [];
+    this.baseline = baselineOf(instance, run);
+    const goesOn = passCheckpoint(run, resume, jobId);
+    for (let open = run.guards.length; open > 0; open--) tx.send('SAVEPOINT activity');
+    if (!goesOn || run.state.suspended)
+      throw new Error('It was interrupted or suspended just as it committed.');
   }
 
   private async stepToRest(): Promise<void> {
     const steps = step(this.run);
-    for (let next = steps.next(); !next.done;) {
+    for (let next = steps.next(), count = 1; !next.done; count++) {
+      if (count % EFFECTS_PER_TURN === 0) await setImmediate();
       next = await this.perform(next.value).then(
         (result) => steps.next(result),
         (error: unknown) => steps.throw(error),
@@ -95,10 +120,23 @@ export class Command {
   }
 
   private async perform(effect: Effect): Promise<HandlerResult | undefined> {
-    if (effect.type === 'call-handler') {
-      return this.calledAhead.get(effect.idempotencyKey) ?? this.context.handlers.call(effect);
+    switch (effect.type) {
+      case 'call-handler': {
+        const begun = this.calledAhead[0]?.effect.idempotencyKey === effect.idempotencyKey;
+        return ((begun && this.calledAhead.shift()) || new Call(this.context, effect)).settle(this);
+      }
+      case 'load-definition':
+        effect.found(this.loaded.add(await loadCalled(this.context, this, effect)));
+        break;
+      case 'commit':
+        if (this.mayCommit) await this.commit(effect.resume);
+        break;
+      case 'broadcast':
+        await this.triggers.signal({ ...effect, name: effect.signal }, this);
+        break;
+      default:
+        for (const statement of SAVEPOINTS[effect.type]) this.tx.send(statement);
     }
-    for (const statement of SAVEPOINTS[effect.type]) this.tx.send(statement);
     return undefined;
   }
 }

@@ -1,13 +1,13 @@
-import type { InstanceState } from '@countersign/bpmn';
 import { sql, type Queryable } from '@countersign/database';
 import { validate as isUuid } from 'uuid';
 import type { Review } from '../tasks/review.js';
+import type { StoredState } from './state-store.js';
 
 /** All that a command needs to know of a root instance. */
 export interface InstanceRow {
   id: string;
   /** Null once it has ended. */
-  state: InstanceState | null;
+  state: StoredState | null;
   review: Review | null;
   /** Who started it, and to whom its tasks were offered. */
   involved: string[];
@@ -16,7 +16,7 @@ export interface InstanceRow {
 }
 
 const ROOT_OF = {
-  instance: '$1',
+  instance: '(SELECT root_id FROM instances WHERE id = $1)',
   task: '(SELECT root_id FROM tasks WHERE id = $1)',
 };
 

@@ -1,30 +1,50 @@
-import { Run, type Execution, type Form, type InstanceState, type RunContext } from '@countersign/bpmn';
+import { Run, type Execution, type Form, type RunContext } from '@countersign/bpmn';
 import type { Queryable } from '@countersign/database';
 import { v7 as orderedUuid } from 'uuid';
 import type { EngineContext } from '../context.js';
 import { formOf, type Definition } from '../repository/definitions.js';
+import type { StoredState } from './state-store.js';
 
 /** A run, with the definitions that its tokens are in at hand, since the stepper cannot fetch them. */
 export class LoadedRun {
   readonly run: Run;
+  private readonly definitions = new Map<string, Definition>();
 
-  static async resume(
-    context: EngineContext,
-    db: Queryable,
-    stored: InstanceState | null,
-  ): Promise<LoadedRun> {
-    const state = stored ?? { lastTokenId: 0, tokens: {} };
-    const ids = new Set(Object.values(state.tokens).flatMap(({ process }) => process?.definitionId ?? []));
-    const definitions = await Promise.all([...ids].map((id) => context.definitions.get(db, id)));
-    return new LoadedRun(definitions, context.now(), (runContext) => new Run(state, runContext));
+  static async resume(context: EngineContext, db: Queryable, stored: StoredState | null): Promise<LoadedRun> {
+    const loaded = new LoadedRun(
+      context,
+      db,
+      [],
+      (runContext) => new Run({ lastTokenId: 0, tokens: {} }, runContext),
+    );
+    await loaded.reload(stored);
+    return loaded;
   }
 
   constructor(
-    private readonly definitions: Definition[],
-    now: number,
+    private readonly context: EngineContext,
+    private readonly db: Queryable,
+    definitions: Definition[],
     begin: (context: RunContext) => Run,
   ) {
-    this.run = begin({ now, newId: orderedUuid, model: (id) => this.definition(id).model });
+    for (const definition of definitions) this.add(definition);
+    this.run = begin({ now: context.now(), newId: orderedUuid, model: (id) => this.definition(id).model });
+  }
+
+  async reload(stored: StoredState | null): Promise<void> {
+    const { context, db } = this;
+    const state = await context.states.read(db, stored);
+    for (const { process } of Object.values(state.tokens)) {
+      if (process && !this.definitions.has(process.definitionId))
+        this.add(await context.definitions.get(db, process.definitionId));
+    }
+    this.run.adopt(state);
+  }
+
+  /** Returns its id. */
+  add(definition: Definition): string {
+    this.definitions.set(definition.id, definition);
+    return definition.id;
   }
 
   formAt({ process, node }: Execution): Form | undefined {
@@ -32,7 +52,7 @@ export class LoadedRun {
   }
 
   private definition(id: string): Definition {
-    const definition = this.definitions.find((candidate) => candidate.id === id);
+    const definition = this.definitions.get(id);
     if (!definition) throw new Error(`Expected the definition ${id} to have been loaded.`);
     return definition;
   }

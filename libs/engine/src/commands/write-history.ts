@@ -1,4 +1,4 @@
-import type { Change, Job, Run } from '@countersign/bpmn';
+import type { Change, FlowNode, Job, Run } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import type { EngineContext } from '../context.js';
 import { topicOf } from '../jobs/job-store.js';
@@ -11,7 +11,7 @@ const insertJobs = sql('INSERT INTO jobs SELECT * FROM json_populate_recordset(n
 const deleteJob = sql('DELETE FROM jobs WHERE id = $1');
 
 /** What began and ended within one command is written once, or for a job not at all. */
-export function writeHistoryAndJobs({ db }: EngineContext, tx: Transaction, rootId: string, run: Run): void {
+export function writeHistoryAndJobs(context: EngineContext, tx: Transaction, rootId: string, run: Run): void {
   const now = new Date(run.context.now);
   const activities = new Map<number, object>();
   const added = new Map<string, Change & { job: Job }>();
@@ -30,9 +30,23 @@ export function writeHistoryAndJobs({ db }: EngineContext, tx: Transaction, root
   if (activities.size > 0) tx.send(saveActivities, [JSON.stringify([...activities.values()])]);
   if (added.size === 0) return;
 
-  const jobs = [...added.values()].map((change) => ({ ...jobRow(change), root_id: rootId, created_at: now }));
-  tx.send(insertJobs, [JSON.stringify(jobs)]);
-  for (const topic of new Set(jobs.map(topicOf))) tx.afterCommit(() => db.wakeups.ring(topic));
+  const jobs = [...added.values()].map(({ job, node, instanceId, tokenId }) => ({
+    ...jobRow(job, node, run.context.now),
+    root_id: rootId,
+    instance_id: instanceId,
+    token_id: tokenId,
+    suspended: run.state.suspended !== undefined,
+  }));
+  addJobs(context, tx, jobs);
+}
+
+export function addJobs<Row extends { timer: boolean }>(
+  { db }: EngineContext,
+  tx: Transaction,
+  rows: Row[],
+): void {
+  tx.send(insertJobs, [JSON.stringify(rows)]);
+  for (const topic of new Set(rows.map(topicOf))) tx.afterCommit(() => db.wakeups.ring(topic));
 }
 
 function activityRow({ instanceId, tokenId, node }: Change): object {
@@ -45,22 +59,28 @@ function activityRow({ instanceId, tokenId, node }: Change): object {
   };
 }
 
-function jobRow({ job, instanceId, tokenId, node }: Change & { job: Job }) {
-  const timer = job.kind === 'timer';
+export function jobRow({ id, kind, elementId, topic, dueAt }: Job, node: FlowNode, now: number) {
+  const timer = kind === 'timer';
+  const { handler, callsOut } = node.processor.traits ?? {};
   return {
-    id: job.id,
-    instance_id: instanceId,
-    token_id: tokenId,
-    element_id: job.elementId,
+    id,
+    element_id: elementId,
     timer,
-    // A timer does all its work under the instance's lock, and must not queue behind a slow call.
-    exclusive: node.exclusive && !timer && job.kind !== 'external',
-    topic: job.topic,
+    topic,
     suspended: false,
-    calls_handler: job.kind === 'enter' && node.processor.traits?.handler !== undefined,
-    run_at: new Date(job.dueAt),
+    // A timer does all its work under the instance's lock, and must not queue behind a slow call.
+    exclusive: node.exclusive && !timer && kind !== 'external',
+    calls_handler: kind === 'enter' && (handler !== undefined || callsOut === true),
+    created_at: new Date(now),
+    run_at: new Date(dueAt),
     attempts: node.retry.attempts,
     attempts_left: node.retry.attempts,
     pause_ms: node.retry.pauseMs,
+    // Running it again repeats work that was committed, so only a person decides to, one attempt at a time.
+    ...(kind === 'resume' && {
+      attempts: 1,
+      attempts_left: 0,
+      failure: 'It committed, and has not finished.',
+    }),
   };
 }

@@ -1,51 +1,116 @@
-import type { Run } from '@countersign/bpmn';
+import type { Change, Run, Token } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import type { InstanceRow } from './instance-row.js';
+import type { StoredState } from './state-store.js';
+import type { Baseline } from './write.js';
 
 export interface NewInstance {
-  definitionId: string;
-  businessKey: string | null;
   name: string | null;
-  startedBy: string | null;
-  startElement: string;
 }
 
 const insert = sql(`
-  INSERT INTO instances (id, audit_seq, audit_hash, involved, review, state, variables, variable_types,
-    ended_at, end_element, delete_reason, started_at, definition_id, business_key, name, started_by, start_element)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)`);
+  INSERT INTO instances (id, variables, variable_types, ended_at, end_element, delete_reason, audit_seq, audit_hash,
+    involved, review, state, root_id, parent_id, name, started_at, definition_id, business_key, started_by, start_element)
+  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)`);
 
-/** Variables are sent only if they changed, and an instance ends only once. */
-const update = sql(`
-  UPDATE instances SET audit_seq = $2, audit_hash = $3, involved = $4, review = $5, state = $6,
-    variables = coalesce($7, variables), variable_types = coalesce($8, variable_types),
-    ended_at = coalesce(ended_at, $9), end_element = coalesce(end_element, $10), delete_reason = coalesce(delete_reason, $11)
+/** What has not changed is not sent, and an instance ends only once. */
+const PROGRESS = `
+  variables = coalesce($2, variables), variable_types = coalesce($3, variable_types),
+  ended_at = coalesce(ended_at, $4), end_element = coalesce(end_element, $5), delete_reason = coalesce(delete_reason, $6)`;
+
+const updateRoot = sql(`
+  UPDATE instances SET ${PROGRESS}, audit_seq = $7, audit_hash = $8, involved = coalesce($9, involved), review = $10, state = $11
   WHERE id = $1`);
+const updateCalled = sql(`UPDATE instances SET ${PROGRESS} WHERE id = $1`);
+const shareInvolved = sql('UPDATE instances SET involved = $2 WHERE root_id = $1 AND id <> $1');
 
-export function writeInstance(tx: Transaction, instance: InstanceRow, run: Run, created?: NewInstance): void {
-  const { id, auditSeq, auditHash, involved, review } = instance;
-  const own = run.changes.filter(({ instanceId }) => instanceId === id);
-  const ended = own.find((change) => change.type === 'process-ended');
-  const root = ended?.token ?? run.root?.token;
-  const variablesChanged = created !== undefined || own.some(({ type }) => type === 'variables-set');
-  const now = new Date(run.context.now);
+type ChangeOf<Type> = Extract<Change, { type: Type }>;
+
+interface Progress {
+  started?: ChangeOf<'process-started'>;
+  ended?: ChangeOf<'process-ended'>;
+  /** The process's token, if its variables are to be written. */
+  tokenId?: number;
+}
+
+export function writeInstance(
+  tx: Transaction,
+  { id, auditSeq, auditHash, involved, review }: InstanceRow,
+  run: Run,
+  { created, involvedCount }: Baseline,
+  state: StoredState | null,
+): void {
+  const progress = progressOf(run).get(id) ?? {};
   const values = [
-    id,
+    ...progressValues(id, progress, run),
     auditSeq,
     auditHash,
-    involved,
+    created || involved.length !== involvedCount ? involved : null,
     review && JSON.stringify(review),
-    run.root ? JSON.stringify(run.state) : null,
-    variablesChanged ? JSON.stringify(root?.variables ?? {}) : null,
-    variablesChanged && root?.types ? JSON.stringify(root.types) : null,
-    ended ? now : null,
+    state && JSON.stringify(state),
+  ];
+  if (progress.started)
+    tx.send(insert, [...values, id, null, created?.name ?? null, ...origin(progress.started.token, run)]);
+  else tx.send(updateRoot, values);
+}
+
+/** A called process has a row for queries. Its tokens and audit chain are its root's, and so is who may see it. */
+export function writeCalledInstances(tx: Transaction, root: InstanceRow, run: Run, baseline: Baseline): void {
+  if (!baseline.created && root.involved.length !== baseline.involvedCount)
+    tx.send(shareInvolved, [root.id, root.involved]);
+  for (const [id, progress] of progressOf(run)) {
+    if (id === root.id) continue;
+    const values = progressValues(id, progress, run);
+    if (progress.started) {
+      const { callerId, name = null, token } = progress.started;
+      const shared = [
+        0,
+        Buffer.alloc(0),
+        root.involved,
+        root.review && JSON.stringify(root.review),
+        null,
+        root.id,
+      ];
+      tx.send(insert, [...values, ...shared, callerId, name, ...origin(token, run)]);
+    } else {
+      tx.send(updateCalled, values);
+    }
+  }
+}
+
+function progressOf({ changes }: Run): Map<string, Progress> {
+  const all = new Map<string, Progress>();
+  for (const change of changes) {
+    const { type, instanceId, tokenId } = change;
+    if (type !== 'process-started' && type !== 'process-ended' && type !== 'variables-set') continue;
+    const progress = all.get(instanceId) ?? {};
+    all.set(instanceId, progress);
+    if (change.type === 'process-ended') progress.ended = change;
+    else progress.tokenId = tokenId;
+    if (change.type === 'process-started') progress.started = change;
+  }
+  return all;
+}
+
+function progressValues(id: string, { ended, tokenId }: Progress, { state, context }: Run) {
+  const token = tokenId === undefined ? undefined : (ended?.token ?? state.tokens[tokenId]);
+  return [
+    id,
+    token ? JSON.stringify(token.variables ?? {}) : null,
+    token?.types ? JSON.stringify(token.types) : null,
+    ended ? new Date(context.now) : null,
     ended?.endElementId ?? null,
     ended?.reason ?? null,
   ];
-  if (created) {
-    const { definitionId, businessKey, name, startedBy, startElement } = created;
-    tx.send(insert, [...values, now, definitionId, businessKey, name, startedBy, startElement]);
-  } else {
-    tx.send(update, values);
-  }
+}
+
+function origin({ process, startAt = '' }: Token, { context }: Run) {
+  const startedBy = process?.doneBy.find(({ elementId }) => elementId === startAt)?.user ?? null;
+  return [
+    new Date(context.now),
+    process?.definitionId ?? '',
+    process?.businessKey ?? null,
+    startedBy,
+    startAt,
+  ];
 }

@@ -1,20 +1,26 @@
 import { Roles, hasRole, type Caller } from '@countersign/auth';
-import { cancel, type Execution, type Variable } from '@countersign/bpmn';
-import type { Transaction } from '@countersign/database';
+import { cancel, setSuspended, type Execution, type Variable } from '@countersign/bpmn';
+import { sql, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
-import { requireRole, requireWriter } from '../access.js';
+import { maySee, requireRole, requireWriter } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
 import { Command } from '../commands/command.js';
+import { loadInstance } from '../commands/instance-row.js';
+import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { Denial, notAllowed, notFound } from '../denial.js';
+import { executionIn } from '../events/events.js';
+import { messageStart } from '../events/starts.js';
 import { describeVariables, type DescribedVariable } from '../queries/variables.js';
 import { formOf, type Definition } from '../repository/definitions.js';
 import { checkSubmission, expectedBy, valuesOf } from '../tasks/submission.js';
 import { beginInstance } from './begin-instance.js';
+import { requireUnguarded } from './guarded.js';
 
 export interface StartRequest {
-  by: 'key' | 'id';
+  by: 'key' | 'id' | 'message';
+  /** The key, the id, or the name of the message. */
   definition: string;
   businessKey?: string | null | undefined;
   name?: string | null | undefined;
@@ -29,6 +35,13 @@ export interface Started {
   variables: DescribedVariable[];
 }
 
+const FIELDS = { key: 'processDefinitionKey', id: 'processDefinitionId', message: 'message' };
+
+/** Taking a lease away fences the job that holds it. A worker's lease is left to run out. */
+const suspendJobs = sql(`
+  UPDATE jobs SET suspended = $2, lease = CASE WHEN topic IS NOT NULL THEN lease END
+  WHERE instance_id IN (SELECT id FROM instances WHERE root_id = $1)`);
+
 export class Instances {
   constructor(private readonly context: EngineContext) {}
 
@@ -38,20 +51,22 @@ export class Instances {
     const { by, variables = [] } = request;
     return db.transaction(async (tx) => {
       requireWriter(caller);
-      const live = await definitions.findLive(tx, by, request.definition);
+      const [event] = by === 'message' ? await tx.query(messageStart, [request.definition]) : [];
+      const live = await definitions.findLive(
+        tx,
+        by === 'key' ? by : 'id',
+        by === 'message' ? (event?.definition_id ?? '') : request.definition,
+      );
       if (!live) {
         const message = `No process definition is live under the ${by} '${request.definition}'.`;
-        throw Refusal.ofField(
-          'invalid',
-          by === 'key' ? 'processDefinitionKey' : 'processDefinitionId',
-          message,
-        );
+        throw Refusal.ofField('invalid', FIELDS[by], message);
       }
       if (live.review) throw notAllowed('Only a saga starts a review.');
       if (live.guarded && !live.latest)
         throw notAllowed('Only the latest version of this model may be started.');
       const definition = await definitions.get(tx, live.id);
-      const { starters, start } = definition.model;
+      const { starters, nodes } = definition.model;
+      const start = nodes.get(event?.element_id ?? '') ?? definition.model.start;
       if (!hasRole(caller, Roles.modellers, ...starters.groups) && !starters.users.includes(caller.subject)) {
         throw new Denial({
           code: 'not-candidate',
@@ -62,7 +77,10 @@ export class Instances {
 
       const id = orderedUuid();
       const command = beginInstance(this.context, tx, definition, {
-        ...request,
+        businessKey: request.businessKey ?? null,
+        name: request.name,
+        variables,
+        startAt: event?.element_id,
         instanceId: id,
         startedBy: caller.subject,
       });
@@ -87,7 +105,33 @@ export class Instances {
       const alsoAllowed = review ? Roles.supervisors : Roles.modellers;
       requireRole(caller, review ? 'delete a review' : 'delete an instance', Roles.operators, alsoAllowed);
       if (review?.initiator === caller.subject) throw notAllowed('You started what is under review.');
-      cancel(runningRoot(command), reason);
+      cancel(runningRoot(command, id), reason);
+    });
+  }
+
+  /** Suspends or resumes it, with every process that it has called. A job that is running then does not commit. */
+  setSuspended(caller: Caller, id: string, suspended: boolean): Promise<void> {
+    const action = suspended ? 'suspend' : 'resume';
+    return attempt(this.context, { caller, action, lookup: 'instance', id }, (command) => {
+      const { tx, run, instance } = command;
+      requireRole(
+        caller,
+        `${action} this`,
+        Roles.operators,
+        instance.review ? Roles.supervisors : Roles.modellers,
+      );
+      runningRoot(command, id);
+      if (suspended === (run.state.suspended !== undefined)) {
+        throw new Refusal(
+          'conflict',
+          `This process instance is already ${suspended ? 'suspended' : 'active'}.`,
+        );
+      }
+      setSuspended(run, suspended);
+      tx.send('UPDATE instances SET suspended = $2 WHERE root_id = $1 AND ended_at IS NULL', [id, suspended]);
+      tx.send(suspendJobs, [id, suspended]);
+      for (const topic of ['jobs', 'timers']) tx.afterCommit(() => this.context.db.wakeups.ring(topic));
+      command.audit({ type: suspended ? 'suspended' : 'resumed' });
     });
   }
 
@@ -97,18 +141,26 @@ export class Instances {
       { caller, action: 'set variables of', lookup: 'instance', id },
       async (command) => {
         requireRole(caller, 'set variables', Roles.modellers, Roles.operators);
-        const root = runningRoot(command);
-        const live = await this.context.definitions.findLive(command.tx, 'key', root.model.key);
-        if (command.instance.review || live?.guarded) {
-          throw notAllowed(
-            'The variables of a process that answers or starts sagas are set only by its own tasks.',
-          );
-        }
+        const process = executionIn(command, id);
+        command.requireActive();
+        await requireUnguarded(command);
         checkSubmission(variables, expectedBy(undefined, null));
-        for (const { name, value, type } of variables) root.setLocal(name, value, type);
+        for (const { name, value, type } of variables) process.setLocal(name, value, type);
         command.audit({ type: 'variables-set', variables: valuesOf(variables) });
       },
     );
+  }
+
+  /** All that an execution sees. */
+  async variablesAt(caller: Caller, executionId: string): Promise<DescribedVariable[]> {
+    const { db } = this.context;
+    const instance = await loadInstance(db, 'read', 'instance', executionId.split(':')[0] ?? '');
+    if (!instance || !maySee(caller, instance)) throw notFound('execution', executionId);
+    const { scopes } = executionIn(await LoadedRun.resume(this.context, db, instance.state), executionId);
+    const described = scopes.flatMap(({ token }, depth) =>
+      describeVariables(token.variables ?? {}, token.types, depth === 0 ? 'local' : 'global'),
+    );
+    return [...new Map(described.toReversed().map((variable) => [variable.name, variable])).values()];
   }
 
   /** Ends it, if it still runs, with no check of who asks. */
@@ -120,7 +172,9 @@ export class Instances {
   }
 }
 
-function runningRoot({ run, instance }: Command): Execution {
-  if (!run.root) throw notFound('running process instance', instance.id);
-  return run.root;
+function runningRoot(command: Command, id: string): Execution {
+  const process = executionIn(command, id);
+  if (process.parent)
+    throw new Refusal('conflict', `This process was called by another. Act on ${command.instance.id}.`);
+  return process;
 }

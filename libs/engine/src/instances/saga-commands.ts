@@ -38,6 +38,7 @@ export class SagaCommands {
       ...request,
       startedBy: null,
     });
+    command.mayCommit = false;
     command.instance.review = { ...terms, votes: [] };
     command.audit({ type: 'started', definition: live.id, ...origin });
     await command.finish(null);
@@ -49,6 +50,7 @@ export class SagaCommands {
     const command = await Command.lock(this.context, tx, 'instance', id);
     if (!command) throw new Error(`Expected the instance ${id} to exist.`);
     const { run } = command;
+    command.mayCommit = false;
     return {
       cancel: (reason) => run.root && cancel(run.root, reason),
       deliver: (key, result) => deliverSagaResult(run, key, result),

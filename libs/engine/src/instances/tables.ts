@@ -1,6 +1,10 @@
 export const INSTANCE_TABLES = `
   CREATE TABLE instances (
     id uuid PRIMARY KEY,
+    -- A called process has its caller as parent. Only a root has a state and an audit chain.
+    root_id uuid NOT NULL,
+    parent_id uuid,
+    suspended boolean NOT NULL DEFAULT false,
     started_at timestamptz NOT NULL,
     ended_at timestamptz,
     audit_seq integer NOT NULL,
@@ -16,11 +20,23 @@ export const INSTANCE_TABLES = `
     review json,
     variables json NOT NULL,
     variable_types json,
-    state json CHECK ((state IS NULL) <> (ended_at IS NULL))
+    state json CHECK ((state IS NOT NULL) = (ended_at IS NULL AND parent_id IS NULL))
   ) WITH (fillfactor = 90);
   CREATE INDEX ON instances (id) WHERE ended_at IS NULL;
   CREATE INDEX ON instances (business_key) WHERE business_key IS NOT NULL;
   CREATE INDEX ON instances (definition_id);
+  CREATE INDEX ON instances (root_id);
+  CREATE INDEX ON instances (parent_id) WHERE parent_id IS NOT NULL;
+
+  -- The tokens of an instance that has many. One that has gone is kept as null, for nodes that hold an older copy.
+  CREATE TABLE tokens (
+    root_id uuid,
+    seq integer NOT NULL,
+    id integer,
+    token json,
+    PRIMARY KEY (root_id, id)
+  );
+  CREATE INDEX ON tokens (root_id, seq);
 
   CREATE TABLE activities (
     instance_id uuid,

@@ -3,7 +3,8 @@ import { sql, sqlState, type Database, type Queryable } from '@countersign/datab
 
 export interface LeasedJob {
   id: string;
-  rootId: string;
+  /** Null for a timer that starts a process. */
+  rootId: string | null;
   elementId: string;
   timer: boolean;
   callsHandler: boolean;
@@ -13,6 +14,10 @@ export interface LeasedJob {
 /** Timers and async work are taken apart, so that a backlog of one never delays the other. */
 export function topicOf({ timer }: { timer: boolean }): string {
   return timer ? 'timers' : 'jobs';
+}
+
+export function storableFailure(message: string): string {
+  return message.slice(0, 4_000).replaceAll('\0', '');
 }
 
 const LEASED = `RETURNING id, root_id AS "rootId", element_id AS "elementId", timer, calls_handler AS "callsHandler", lease`;
@@ -79,8 +84,8 @@ export class JobStore {
   }
 
   /** Uses up an attempt. Returns how many are left, or undefined if the lease was lost. */
-  async fail({ id, lease }: LeasedJob, failure: string): Promise<number | undefined> {
-    const [row] = await this.db.query(fail, [id, lease, failure, new Date(this.now())]);
+  async fail(db: Queryable, { id, lease }: LeasedJob, failure: string): Promise<number | undefined> {
+    const [row] = await db.query(fail, [id, lease, storableFailure(failure), new Date(this.now())]);
     return row?.attempts_left;
   }
 

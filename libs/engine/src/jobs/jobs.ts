@@ -1,15 +1,21 @@
 import { Roles, type Caller } from '@countersign/auth';
-import { StepError, fireJob, step, type HandlerResult } from '@countersign/bpmn';
+import { StepError, fireJob } from '@countersign/bpmn';
+import { sql, type Queryable } from '@countersign/database';
 import { BackgroundLoop, Refusal, failureCode, isOutage, log } from '@countersign/runtime';
 import { validate as isUuid } from 'uuid';
 import { requireRole } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
+import type { Call } from '../commands/call.js';
 import { Command } from '../commands/command.js';
-import { loadInstance } from '../commands/instance-row.js';
-import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
+import { callAhead } from './call-ahead.js';
 import { JobStore, topicOf, type LeasedJob } from './job-store.js';
+import { carryCycleOn, fireStartTimer } from './timer-cycles.js';
+
+const moveJob = sql<{ element_id: string }>(`
+  UPDATE jobs SET run_at = $2, attempts_left = CASE attempts_left WHEN 0 THEN attempts ELSE attempts_left END
+  WHERE id = $1 AND lease IS NULL RETURNING element_id`);
 
 /** Runs jobs, for the executor and for operators, and keeps their leases alive meanwhile. */
 export class Jobs {
@@ -36,17 +42,21 @@ export class Jobs {
   async run(job: LeasedJob, actor: string | null = null): Promise<void> {
     this.heartbeat.start();
     this.running.add(job);
+    const { context } = this;
+    const { rootId } = job;
+    let ahead: Call[] = [];
     try {
-      const ahead = job.callsHandler ? await this.callAhead(job) : undefined;
-      await this.context.db.transaction(async (tx) => {
+      if (job.callsHandler && rootId) ahead = await callAhead(context, rootId, job);
+      await context.db.transaction(async (tx) => {
+        if (!rootId) return fireStartTimer(context, tx, job, actor);
         // The instance is always locked before its jobs.
         const [command, held] = await Promise.all([
-          Command.lock(this.context, tx, 'instance', job.rootId),
+          Command.lock(context, tx, 'instance', rootId),
           this.store.stillHolds(tx, job),
         ]);
         if (!held) return;
         if (!command || !fireJob(command.run, job.id)) throw new Error(`No token holds the job ${job.id}.`);
-        if (ahead) command.calledAhead.set(ahead.key, ahead.result);
+        command.calledAhead = [...ahead];
         command.audit({ type: job.timer ? 'timer-fired' : 'job-ran', element: job.elementId });
         await command.finish(actor);
       });
@@ -55,6 +65,7 @@ export class Jobs {
       if (error instanceof StepError || !isOutage(error)) await this.recordFailure(job, error);
       throw error;
     } finally {
+      for (const call of ahead) call.abandon();
       this.running.delete(job);
     }
   }
@@ -64,7 +75,10 @@ export class Jobs {
     requireRole(caller, 'run a job', Roles.operators);
     const job = isUuid(id) ? await this.store.leaseOne(id) : undefined;
     if (!job)
-      throw new Refusal('conflict', 'This job, or another of its instance, is running or has just run.');
+      throw new Refusal(
+        'conflict',
+        'This job is suspended or dead, or it or another of its instance is running.',
+      );
     try {
       await this.run(job, caller.subject);
     } finally {
@@ -77,24 +91,29 @@ export class Jobs {
     requireRole(caller, 'retry a job', Roles.operators);
     const { db, now } = this.context;
     const [job] = isUuid(id)
-      ? await db.query<{ root_id: string; timer: boolean }>('SELECT root_id, timer FROM jobs WHERE id = $1', [
-          id,
-        ])
+      ? await db.query<{ root_id: string | null; timer: boolean }>(
+          'SELECT root_id, timer FROM jobs WHERE id = $1',
+          [id],
+        )
       : [];
     if (!job) throw notFound('job', id);
-    await attempt(
-      this.context,
-      { caller, action: 'move a job of', lookup: 'instance', id: job.root_id },
-      async (command) => {
-        const [moved] = await command.tx.query<{ element_id: string }>(
-          `UPDATE jobs SET run_at = $2, attempts_left = CASE attempts_left WHEN 0 THEN attempts ELSE attempts_left END
-         WHERE id = $1 AND lease IS NULL RETURNING element_id`,
-          [id, new Date(now())],
-        );
-        if (!moved) throw new Refusal('conflict', 'This job is running, or has just run.');
-        command.audit({ type: 'job-moved', element: moved.element_id });
-      },
-    );
+    const move = async (on: Queryable) => {
+      const [moved] = await on.query(moveJob, [id, new Date(now())]);
+      if (!moved) throw new Refusal('conflict', 'This job is running, or has just run.');
+      return moved.element_id;
+    };
+    if (job.root_id) {
+      await attempt(
+        this.context,
+        { caller, action: 'move a job of', lookup: 'instance', id: job.root_id },
+        async (command) => {
+          command.requireActive();
+          command.audit({ type: 'job-moved', element: await move(command.tx) });
+        },
+      );
+    } else {
+      await move(db);
+    }
     db.wakeups.ring(topicOf(job));
   }
 
@@ -102,28 +121,16 @@ export class Jobs {
     return this.heartbeat.stop();
   }
 
-  /** Steps a throwaway copy as far as the handler and calls it, so that a slow call holds no lock. */
-  private async callAhead(
-    job: LeasedJob,
-  ): Promise<{ key: string; result: Promise<HandlerResult> } | undefined> {
-    const { db, handlers } = this.context;
-    const instance = await loadInstance(db, 'read', 'instance', job.rootId);
-    const { run } = await LoadedRun.resume(this.context, db, instance?.state ?? null);
-    if (!fireJob(run, job.id)) return undefined;
-    for (const effect of step(run)) {
-      if (effect.type !== 'call-handler') continue;
-      if (effect.elementId !== job.elementId) break;
-      const result = handlers.call(effect);
-      // A failure is thrown into the real run, where the model may allow for it.
-      await Promise.allSettled([result]);
-      return { key: effect.idempotencyKey, result };
-    }
-    return undefined;
-  }
-
   private async recordFailure(job: LeasedJob, error: unknown): Promise<void> {
     const failure = error instanceof StepError ? error.message : `It failed with ${failureCode(error)}.`;
-    const attemptsLeft = await this.store.fail(job, failure.replaceAll('\0', '').slice(0, 4_000));
+    const { context } = this;
+    const attemptsLeft = await context.db.transaction(async (tx) => {
+      const command =
+        job.timer && job.rootId ? await Command.lock(context, tx, 'instance', job.rootId) : undefined;
+      const left = await this.store.fail(tx, job, failure);
+      if (left === 0 && job.timer) await carryCycleOn(context, tx, job, command);
+      return left;
+    });
     // A handler's message may quote anything, so it goes on the job and not into the log.
     const detail = {
       job: job.id,

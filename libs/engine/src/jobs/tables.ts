@@ -1,9 +1,12 @@
 export const JOB_TABLES = `
   CREATE TABLE jobs (
     id uuid PRIMARY KEY,
-    root_id uuid NOT NULL,
-    instance_id uuid NOT NULL,
-    token_id integer NOT NULL,
+    root_id uuid,
+    instance_id uuid,
+    token_id integer,
+    -- A timer that starts a process has these two instead of those three.
+    definition_id text,
+    turn json,
     element_id text NOT NULL,
     timer boolean NOT NULL,
     exclusive boolean NOT NULL,

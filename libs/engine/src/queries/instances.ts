@@ -4,7 +4,7 @@ import { Listing } from './listing.js';
 const FIELDS = `
   i.id, i.name, i.business_key AS "businessKey", i.definition_id AS "processDefinitionId",
   d.name AS "processDefinitionName", d.description AS "processDefinitionDescription",
-  i.started_by AS "startUserId", i.started_at AS "startTime", '' AS "tenantId"`;
+  i.started_by AS "startUserId", i.started_at AS "startTime", i.parent_id AS "superProcessInstanceId", '' AS "tenantId"`;
 
 const SHARED = {
   what: 'process instance',
@@ -17,6 +17,9 @@ const FILTERS = {
   processInstanceId: byId('i.id'),
   businessKey: byKey('i.business_key = ?'),
   processBusinessKey: byKey('i.business_key = ?'),
+  superProcessInstanceId: byId('i.parent_id'),
+  rootScopeId: byId('i.root_id'),
+  excludeSubprocesses: byFlag('i.parent_id IS NULL'),
   startedBy: byText('i.started_by = ?'),
   startedAfter: byTime('i.started_at >= ?'),
   startedBefore: byTime('i.started_at <= ?'),
@@ -24,9 +27,9 @@ const FILTERS = {
 
 export const runningInstances = new Listing({
   ...SHARED,
-  select: `${FIELDS}, false AS suspended, false AS ended, false AS completed, null AS "activityId"`,
+  select: `${FIELDS}, i.suspended, false AS ended, false AS completed, null AS "activityId"`,
   where: 'i.ended_at IS NULL',
-  filters: { ...FILTERS, id: byId('i.id') },
+  filters: { ...FILTERS, id: byId('i.id'), suspended: byFlag('i.suspended', 'NOT i.suspended') },
   sorts: {
     id: 'i.id',
     startTime: 'i.id',
@@ -39,8 +42,7 @@ export const historicInstances = new Listing({
   ...SHARED,
   idFilter: 'processInstanceId',
   select: `${FIELDS}, i.ended_at AS "endTime", ${durationSince('i.started_at', 'i.ended_at')} AS "durationInMillis",
-    i.start_element AS "startActivityId", i.end_element AS "endActivityId", i.delete_reason AS "deleteReason",
-    null AS "superProcessInstanceId"`,
+    i.start_element AS "startActivityId", i.end_element AS "endActivityId", i.delete_reason AS "deleteReason"`,
   filters: {
     ...FILTERS,
     finished: byFlag('i.ended_at IS NOT NULL', 'i.ended_at IS NULL'),

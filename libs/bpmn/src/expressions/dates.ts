@@ -1,0 +1,39 @@
+import { DateTime, type DurationUnit } from 'luxon';
+import type { Callable } from './library.js';
+import { ExpressionError, mismatch, toDecimal, type Value } from './values.js';
+
+const UNITS = ['Years', 'Months', 'Weeks', 'Days', 'Hours', 'Minutes', 'Seconds'];
+
+const onDate =
+  (method: (date: DateTime, argument: Value) => DateTime | number | boolean): Callable =>
+  (_, target = null, argument = null) => {
+    const result = method(dateOf(target), argument);
+    if (!(result instanceof DateTime)) return result;
+    const text = result.toISO() as string | null;
+    if (text === null) throw new ExpressionError('The date is out of range.');
+    return text;
+  };
+
+/** A date is ISO 8601 text, and these are the methods of Joda's `DateTime` that models use on it. All are in UTC. */
+export const DATE_METHODS: [string, Callable][] = [
+  ...UNITS.flatMap((unit): [string, Callable][] => {
+    const length = (count: Value) => ({ [unit.toLowerCase() as DurationUnit]: toDecimal(count).toNumber() });
+    return [
+      [`plus${unit}`, onDate((date, count) => date.plus(length(count)))],
+      [`minus${unit}`, onDate((date, count) => date.minus(length(count)))],
+    ];
+  }),
+  ['toDate', onDate((date) => date)],
+  ['withTimeAtStartOfDay', onDate((date) => date.startOf('day'))],
+  ['withHourOfDay', onDate((date, hour) => date.set({ hour: toDecimal(hour).toNumber() }))],
+  ['isBefore', onDate((date, other) => date < dateOf(other))],
+  ['isAfter', onDate((date, other) => date > dateOf(other))],
+  ['before', onDate((date, other) => date < dateOf(other))],
+  ['after', onDate((date, other) => date > dateOf(other))],
+];
+
+function dateOf(value: Value): DateTime {
+  const date = typeof value === 'string' ? DateTime.fromISO(value, { zone: 'utc' }) : undefined;
+  if (!date?.isValid) throw mismatch('an ISO 8601 date', value);
+  return date;
+}

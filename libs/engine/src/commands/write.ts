@@ -1,0 +1,55 @@
+import type { Run, Task, Token } from '@countersign/bpmn';
+import { appendEntry, eventsOf, type AuditEvent } from '../audit/chain.js';
+import type { EngineContext } from '../context.js';
+import { writeSubscriptions } from '../events/subscriptions.js';
+import { outcomeOf } from '../tasks/review.js';
+import type { Command } from './command.js';
+import type { InstanceRow } from './instance-row.js';
+import { writeHistoryAndJobs } from './write-history.js';
+import { writeCalledInstances, writeInstance, type NewInstance } from './write-instance.js';
+import { writeTasks } from './write-tasks.js';
+
+/** What is stored, so that only the difference need be written. */
+export interface Baseline {
+  created: NewInstance | undefined;
+  tokens: Record<number, Token>;
+  tasks: Task[];
+  involvedCount: number;
+}
+
+export function baselineOf({ involved }: InstanceRow, { state }: Run, created?: NewInstance): Baseline {
+  const tasks = [];
+  for (const { task } of Object.values(state.tokens)) if (task) tasks.push(task);
+  return { created, tokens: { ...state.tokens }, tasks, involvedCount: involved.length };
+}
+
+/** Sends everything that follows from a run's changes. */
+export async function write(
+  context: EngineContext,
+  { tx, instance, run }: Command,
+  baseline: Baseline,
+  events: AuditEvent[],
+): Promise<void> {
+  appendEntry(tx, instance, {
+    at: run.context.now,
+    actor: run.actor,
+    events: [...events, ...eventsOf(run.changes, instance.id)],
+  });
+  writeTasks(tx, instance, run, baseline.tasks);
+  writeHistoryAndJobs(context, tx, instance.id, run);
+  writeSubscriptions(tx, instance.id, run);
+  writeInstance(tx, instance, run, baseline, context.states.write(tx, instance, run, baseline.tokens));
+  writeCalledInstances(tx, instance, run, baseline);
+
+  for (const change of run.changes) {
+    if (change.type === 'saga-requested') {
+      const { key, saga, input } = change;
+      let process = change.node;
+      while (process.scope) process = process.scope;
+      context.sagas.requestSaga(tx, { rootId: instance.id, key, saga, input, model: process.id });
+    } else if (change.type === 'process-ended' && change.instanceId === instance.id && instance.review) {
+      const outcome = change.reason === null ? outcomeOf(instance.review, change.token.variables) : undefined;
+      await context.sagas.reviewEnded(tx, { instanceId: instance.id, outcome, votes: instance.review.votes });
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import type { FlowNode, Turn } from '@countersign/bpmn';
+import { sql, type Transaction } from '@countersign/database';
+import { Refusal } from '@countersign/runtime';
+import { v7 as orderedUuid } from 'uuid';
+import { addJobs, jobRow } from '../commands/write-history.js';
+import type { EngineContext } from '../context.js';
+import { guardModel, type Definition } from '../repository/definitions.js';
+import { insertSubscriptions } from './subscriptions.js';
+
+export const messageStart = sql<{ definition_id: string; element_id: string }>(
+  "SELECT definition_id, element_id FROM subscriptions WHERE kind = 'message' AND name = $1 AND root_id IS NULL",
+);
+
+/** Makes the latest live version of each key, and no other, wait for its start events. */
+export async function syncStarts(context: EngineContext, tx: Transaction, keys: string[]): Promise<void> {
+  const { definitions } = context;
+  const toArm = [];
+  for (const key of keys) {
+    const [live, [armed]] = await Promise.all([
+      definitions.findLive(tx, 'key', key),
+      tx.query<{ definition_id: string }>('SELECT definition_id FROM armed_definitions WHERE key = $1', [
+        key,
+      ]),
+    ]);
+    if (live?.id === armed?.definition_id) continue;
+    tx.send('DELETE FROM armed_definitions WHERE key = $1', [key]);
+    for (const table of armed ? ['subscriptions', 'jobs'] : []) {
+      tx.send(`DELETE FROM ${table} WHERE instance_id IS NULL AND definition_id = $1`, [
+        armed?.definition_id ?? '',
+      ]);
+    }
+    if (!live) continue;
+    tx.send('INSERT INTO armed_definitions VALUES ($1, $2)', [key, live.id]);
+    const definition = await definitions.get(tx, live.id);
+    if (live.guarded) await guardCalled(context, tx, definition, new Set([key]));
+    if (!live.review) toArm.push(definition);
+  }
+  for (const definition of toArm) {
+    for (const node of definition.model.root.children) {
+      if (node.type === 'startEvent' && node.event) await arm(context, tx, definition.id, node);
+    }
+  }
+}
+
+export function addStartTimer(
+  context: EngineContext,
+  tx: Transaction,
+  definitionId: string,
+  node: FlowNode,
+  turn: Turn,
+): void {
+  const job = { id: orderedUuid(), kind: 'timer', elementId: node.id, ...turn } as const;
+  addJobs(context, tx, [{ ...jobRow(job, node, context.now()), definition_id: definitionId, turn }]);
+}
+
+async function arm(
+  context: EngineContext,
+  tx: Transaction,
+  definitionId: string,
+  node: FlowNode,
+): Promise<void> {
+  const { kind, name = '', schedule } = node.event ?? {};
+  const refuse = (why: string) =>
+    Refusal.ofField('invalid', 'file', `line ${node.line}, "${node.id}": ${why}`);
+  if (schedule) {
+    let turn;
+    try {
+      turn = schedule({ now: context.now(), execution: {}, variable: () => undefined });
+    } catch (error) {
+      throw refuse((error as Error).message);
+    }
+    if (turn) addStartTimer(context, tx, definitionId, node, turn);
+    return;
+  }
+  const [rival] = kind === 'message' ? await tx.query(messageStart, [name]) : [];
+  if (rival) throw refuse(`The message "${name}" already starts ${rival.definition_id}.`);
+  const row = { id: orderedUuid(), kind, name, element_id: node.id, definition_id: definitionId };
+  tx.send(insertSubscriptions, [JSON.stringify([{ ...row, created_at: new Date(context.now()) }])]);
+}
+
+/** What a guarded model calls is part of it, so one person must not be able to change that either. */
+async function guardCalled(
+  context: EngineContext,
+  tx: Transaction,
+  { model }: Definition,
+  seen: Set<string>,
+): Promise<void> {
+  for (const { processor } of model.nodes.values()) {
+    const key = processor.traits?.calls;
+    if (!key || key.includes('{') || seen.has(key)) continue;
+    guardModel(tx, key, { review: false });
+    const live = await context.definitions.findLive(tx, 'key', key);
+    if (live) await guardCalled(context, tx, await context.definitions.get(tx, live.id), seen.add(key));
+  }
+}

@@ -1,0 +1,17 @@
+import type { Command } from '../commands/command.js';
+import { notAllowed } from '../denial.js';
+
+/** Whether it, or any process that it has called, answers or starts sagas. */
+export async function isGuarded({ tx, instance, run }: Command): Promise<boolean> {
+  if (instance.review) return true;
+  const keys = new Set(run.find(({ process }) => process !== undefined).map(({ model }) => model.key));
+  return (await tx.query('SELECT FROM guarded_models WHERE key = ANY($1)', [[...keys]])).length > 0;
+}
+
+export async function requireUnguarded(command: Command): Promise<void> {
+  if (await isGuarded(command)) {
+    throw notAllowed(
+      'The variables of a process that answers or starts sagas are set only by its own tasks.',
+    );
+  }
+}
