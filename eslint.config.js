@@ -1,4 +1,6 @@
+import { globSync, readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
+import { dirname, join } from 'node:path';
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import { defineConfig, globalIgnores } from 'eslint/config';
@@ -18,8 +20,8 @@ const boundaries = (...alsoAllowed) => [
       only('type:testing', 'type:lib'),
       only('side:shared', 'side:shared'),
       only('side:payments', 'side:payments', 'side:domain', 'side:shared'),
-      { ...only('side:domain', 'side:shared'), bannedExternalImports: ['@temporalio/*'] },
-      { ...only('side:tasks', 'side:tasks', 'side:shared'), bannedExternalImports: ['@temporalio/*'] },
+      only('side:domain', 'side:shared'),
+      only('side:tasks', 'side:tasks', 'side:shared'),
       only('side:outside', 'side:outside', 'side:shared', 'pure'),
       only('side:browser', 'pure', 'client'),
       only('pure', 'pure'),
@@ -27,7 +29,16 @@ const boundaries = (...alsoAllowed) => [
   },
 ];
 
-const PURE = ['bpmn', 'contracts', 'money', 'payment-sagas', 'saga'].map((name) => `libs/${name}/**/*.ts`);
+/** The source of every project that has one of these tags. */
+const tagged = (...tags) =>
+  globSync('{apps/*,libs/*,libs/domains/*}/project.json', { cwd: import.meta.dirname })
+    .filter((file) =>
+      JSON.parse(readFileSync(join(import.meta.dirname, file))).tags.some((tag) => tags.includes(tag)),
+    )
+    .map((file) => `${dirname(file)}/**/*.ts`);
+
+const WITHOUT_TEMPORAL = tagged('side:tasks', 'side:domain', 'side:shared');
+const NO_TEMPORAL = { group: ['@temporalio/*'], message: 'Only the saga side knows of Temporal.' };
 const PACKAGES_WITH_IO = ['pg', 'typeorm', 'kafkajs', 'pino', '@grpc/*', '@nestjs/*', '@fastify/*'];
 const TEMPORAL_WITH_IO = ['client', 'worker', 'activity'].map((name) => `@temporalio/${name}`);
 const TESTS = ['**/*.test.{ts,tsx}', '**/testing/**'];
@@ -57,7 +68,7 @@ export default defineConfig(
     },
   },
   {
-    files: PURE,
+    files: tagged('pure'),
     ignores: TESTS,
     rules: {
       'no-restricted-globals': ['error', 'fetch', 'process'],
@@ -74,6 +85,10 @@ export default defineConfig(
         },
       ],
     },
+  },
+  {
+    files: WITHOUT_TEMPORAL,
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [NO_TEMPORAL] }] },
   },
   { files: ['**/*.test.{ts,tsx}'], extends: [tseslint.configs.disableTypeChecked] },
   { files: TESTS, rules: { '@nx/enforce-module-boundaries': boundaries('@countersign/testing') } },

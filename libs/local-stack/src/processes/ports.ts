@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { connect, createServer } from 'node:net';
+import { connect, createServer, type Server } from 'node:net';
 
 export const LOOPBACK = '127.0.0.1';
 export const PORTS_PER_STACK = 20;
@@ -8,11 +8,16 @@ export const PORTS_PER_STACK = 20;
 /** Below the range from which Linux and macOS give ports to outgoing connections. */
 const RANDOM_PORTS = { from: 10_000, to: 32_000 };
 
-/** The first of a stack's worth of ports that are all free. */
+/**
+ * The first of a stack's worth of ports that are all free. The port after them is held for as long as this process
+ * lives, so that nobody else is given the same ones before they are in use.
+ */
 export async function freePortBase(): Promise<number> {
-  const blocks = (RANDOM_PORTS.to - RANDOM_PORTS.from) / PORTS_PER_STACK;
+  const stride = PORTS_PER_STACK + 1;
+  const blocks = Math.floor((RANDOM_PORTS.to - RANDOM_PORTS.from) / stride);
   for (let attempt = 0; attempt < 100; attempt++) {
-    const base = RANDOM_PORTS.from + randomInt(blocks) * PORTS_PER_STACK;
+    const base = RANDOM_PORTS.from + randomInt(blocks) * stride;
+    if (!(await hold(base + PORTS_PER_STACK))?.unref()) continue;
     const free = await Promise.all(Array.from({ length: PORTS_PER_STACK }, (_, i) => isPortFree(base + i)));
     if (free.every(Boolean)) return base;
   }
@@ -20,15 +25,20 @@ export async function freePortBase(): Promise<number> {
 }
 
 export async function isPortFree(port: number): Promise<boolean> {
+  const server = await hold(port);
+  if (server) await once(server.close(), 'close');
+  return server !== undefined;
+}
+
+async function hold(port: number): Promise<Server | undefined> {
   const server = createServer((socket) => socket.destroy());
   try {
     await once(server.listen(port, LOOPBACK), 'listening');
+    return server;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return false;
+    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return undefined;
     throw error;
   }
-  await once(server.close(), 'close');
-  return true;
 }
 
 /** Throws unless something accepts connections on the port. */
