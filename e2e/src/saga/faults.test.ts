@@ -155,7 +155,7 @@ describe('a step that fails', () => {
   });
 });
 
-test('an undo that stays stuck raises a repair task, which closes once it has gone through', async () => {
+test('an undo that stays stuck raises a repair task, again if need be, which closes once it has gone through', async () => {
   const order = await bank.order('plain', { amount: { value: '50000.01', currency: 'EUR' } });
   const heal = faulty.inject('controlReservation', order.correlationId, down);
   await pay(order);
@@ -163,6 +163,8 @@ test('an undo that stays stuck raises a repair task, which closes once it has go
     processDefinitionKey: 'saga-repair',
     candidateGroups: ['operators'],
   });
+  await bank.decide(order, 'acknowledged', 'operator');
+  await bank.openTask(order);
   expect(await bank.payment(order)).toMatchObject({ status: 'processing' });
   heal();
   expect(await bank.ended(order)).toMatchObject({ status: 'rejected', reason: 'AM04' });

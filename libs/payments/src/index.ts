@@ -1,4 +1,4 @@
-export { Accounts, accountChange, newAccount, newDeposit, type AccountView } from './accounts/accounts.js';
+export { Accounts, type AccountView } from './accounts/accounts.js';
 export type { PaymentOrder } from './orders/payment-order.js';
 export { paymentRequest } from './orders/payment-request.js';
 export { Payments, type PaymentView } from './payments.js';

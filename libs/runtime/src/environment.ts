@@ -17,7 +17,7 @@ export function readEnvironment<Schema extends z.ZodType>(
   throw new Error(`The configuration is not valid. ${problems.join('; ')}`);
 }
 
-export const port = z.coerce.number().int().min(0).max(65_535);
+export const port = z.string().transform(Number).pipe(z.int().min(0).max(65_535));
 
 export const commaList = z.string().transform((text) =>
   text

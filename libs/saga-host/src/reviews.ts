@@ -65,12 +65,19 @@ export class Reviews {
   raiseRepair(correlationId: string, step: string, since: Date): Promise<void> {
     const topic = `repair:${step}`;
     return this.lockedRuns.with(correlationId, (tx, run, conversations) => {
-      if (run.endedAt || conversations.some((conversation) => conversation.topic === topic)) return;
+      const latest = conversations.findLast((conversation) => conversation.topic === topic);
+      if (run.endedAt || latest?.state === 'open') return;
       const failure =
         'Every attempt has failed, and the saga keeps trying. Temporal Web shows the last error.';
       const facts = { correlationId, cause: 'stuck-step', saga: run.saga, step, since, failure };
       const dueAt = new Date(this.clock().getTime() + REPAIR_DUE_MS);
-      this.conversations.open(tx, run, { topic, attempt: 1, terms: REPAIR, facts, dueAt });
+      this.conversations.open(tx, run, {
+        topic,
+        attempt: (latest?.attempt ?? 0) + 1,
+        terms: REPAIR,
+        facts,
+        dueAt,
+      });
     });
   }
 }

@@ -7,7 +7,7 @@ export interface Call {
   patience: 'bounded' | 'unlimited';
   /** Set if another team's worker serves it. */
   taskQueue?: string | undefined;
-  /** Called once if an unlimited call has been failing for long. */
+  /** Called when a call has gone unanswered for long, and again at growing intervals. */
   whenStuck?: ((sinceMs: number) => Promise<void>) | undefined;
 }
 

@@ -18,6 +18,7 @@ import type { SagaStart } from './saga-start.js';
 import type { FirstAttempt } from './straight-through.js';
 
 const LONGEST_WAIT_BETWEEN_ATTEMPTS_MS = 10_000;
+const LONGEST_WAIT_BETWEEN_REMINDERS_MS = 12 * 3_600_000;
 export const STATUS = defineSearchAttributeKey(SEARCH_ATTRIBUTES.status, 'KEYWORD');
 const STEP = defineSearchAttributeKey(SEARCH_ATTRIBUTES.step, 'KEYWORD');
 const wake = defineSignal(WAKE_SIGNAL);
@@ -131,8 +132,10 @@ export class TemporalRuntime implements Runtime {
 
     // Another team's step uses up no attempts while its worker is away.
     const mayHang = patience === 'unlimited' || taskQueue !== undefined;
-    if (mayHang && whenStuck && !(await condition(() => settled, this.start.stuckAfterMs))) {
+    let patienceMs = this.start.stuckAfterMs;
+    while (mayHang && whenStuck && !(await condition(() => settled, patienceMs))) {
       await whenStuck(sinceMs);
+      patienceMs = Math.min(2 * patienceMs, LONGEST_WAIT_BETWEEN_REMINDERS_MS);
     }
     const outcome = await result;
     if ('value' in outcome) return outcome.value;

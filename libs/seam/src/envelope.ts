@@ -6,7 +6,7 @@ import type { Keyring } from './keyring.js';
 import { SCHEMA_VERSION, Unhandleable, type SeamBody, type SeamMessage, type Side } from './message.js';
 
 /** Well inside what a Kafka broker takes by default. */
-export const MAX_ENVELOPE_BYTES = 512 * 1024;
+const MAX_ENVELOPE_BYTES = 512 * 1024;
 
 const RECIPIENT: Record<SeamBody['$case'], Side> = {
   processRequested: 'engine',

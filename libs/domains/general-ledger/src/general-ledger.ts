@@ -1,6 +1,6 @@
 import { generalLedger as contract, type Service } from '@countersign/contracts';
 import { gather, type Database } from '@countersign/database';
-import { answerEach, anyAccountId, type Outcome } from '@countersign/domain-kit';
+import { answerEach, anyAccountId, done } from '@countersign/domain-kit';
 import { positiveMoney } from '@countersign/money';
 import { correlationId } from '@countersign/runtime';
 import { z } from 'zod';
@@ -26,8 +26,6 @@ const journalEntry = z.object({
     .max(1_000)
     .pipe(z.custom<SignedLine[]>().refine(isBalanced, 'debits must equal credits in each currency')),
 });
-
-const done: Outcome = { refusal: undefined };
 
 export function generalLedger(db: Database): Service<contract.GeneralLedgerServiceDefinition> {
   const apply = gather(

@@ -1,4 +1,4 @@
 export { ChangeSet } from './change-set.js';
 export { answerEach, anyAccountId, digestOf } from './items.js';
-export { conflict, refusedBy, undone, type Outcome } from './refusals.js';
+export { conflict, done, refusedBy, undone, type Outcome } from './refusals.js';
 export { selecting } from './selection.js';

@@ -4,6 +4,8 @@ export type Outcome = domain.Outcome;
 
 type Refused = { refusal: domain.Refusal };
 
+export const done: Outcome = { refusal: undefined };
+
 /** A rule of the domain says no, for this ISO 20022 reason. */
 export function refusedBy(reasonCode: string): Refused {
   return { refusal: { cause: domain.RefusalCause.RULE, reasonCode, detail: '' } };

@@ -1,6 +1,6 @@
 import type { Service, positionKeeping as contract } from '@countersign/contracts';
 import { gather, type Database } from '@countersign/database';
-import { answerEach, anyAccountId, type Outcome } from '@countersign/domain-kit';
+import { answerEach, anyAccountId, done } from '@countersign/domain-kit';
 import { accountId, currencyCode, positiveMoney } from '@countersign/money';
 import { correlationId, parseOrRefuse, plainText } from '@countersign/runtime';
 import { z } from 'zod';
@@ -29,8 +29,6 @@ const newReservation = z.object({
   creditAccount: anyAccountId.or(z.literal('')),
 });
 const newBooking = z.object({ correlationId, creditAccount: anyAccountId, notAfter: z.date().optional() });
-
-const done: Outcome = { refusal: undefined };
 
 export function positionKeeping(
   db: Database,

@@ -1,6 +1,6 @@
 import type { Service, risk as contract } from '@countersign/contracts';
 import { gather, type Database } from '@countersign/database';
-import { answerEach, anyAccountId, type Outcome } from '@countersign/domain-kit';
+import { answerEach, anyAccountId, done } from '@countersign/domain-kit';
 import { positiveMoney } from '@countersign/money';
 import { correlationId } from '@countersign/runtime';
 import { z } from 'zod';
@@ -11,7 +11,6 @@ import { applyCommands, findAssessments, findDiscrepancies } from './store.js';
 export const riskSchema = { schema: 'risk', migrations: [Risk1798761600002] };
 
 const paymentToAssess = z.object({ correlationId, debtorAccount: anyAccountId, amount: positiveMoney });
-const done: Outcome = { refusal: undefined };
 
 export function risk(db: Database, clock = () => new Date()): Service<contract.RiskServiceDefinition> {
   const apply = gather(

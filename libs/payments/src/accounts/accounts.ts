@@ -14,14 +14,14 @@ export type AccountView = payments.Account;
 
 const debitableBy = z.array(plainText(255)).max(1_000);
 
-export const newAccount = z.strictObject({
+const newAccount = z.strictObject({
   id: accountId,
   name: plainText(140),
   currency: currencyCode,
   debitableBy: debitableBy.default([]),
 });
-export const accountChange = z.strictObject({ debitableBy });
-export const newDeposit = z.strictObject({ correlationId, amount });
+const accountChange = z.strictObject({ debitableBy });
+const newDeposit = z.strictObject({ correlationId, amount });
 
 /** Longer than a step takes to fail, so that a deposit has ended one way or the other. */
 const DEPOSIT_WAIT_MS = 30_000;

@@ -3,7 +3,7 @@ import { BackgroundLoop } from '@countersign/runtime';
 
 /** Rung in this process when the outbox has a new row, and in every process when the log has. */
 export const EVENTS_WRITTEN = 'events written';
-export const EVENTS_LOGGED = 'events logged';
+const EVENTS_LOGGED = 'events logged';
 
 export interface StatusEvent {
   cursor: string;
