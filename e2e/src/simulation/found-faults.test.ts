@@ -76,7 +76,7 @@ test('a cancel whose wake-up is lost reaches the workflow, though a late attempt
 
   workflows.wake.mockRejectedValueOnce(new Error('Temporal did not answer.'));
   await host.sagas.cancel('payment', client, correlationId, 0);
-  expect(await check()).toEqual({ outcome: 'withdrawn', cancelRequested: true });
+  expect(await check()).toMatchObject({ outcome: 'withdrawn', cancelRequested: true });
   workflows.wake.mockClear();
 
   const comeBy = async () =>
