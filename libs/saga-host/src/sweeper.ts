@@ -38,7 +38,10 @@ export async function sweep(
     const run = await runs.find(correlationId);
     if (!run || run.endedAt) continue;
     log.warn({ correlationId }, 'starting a workflow for an unfinished saga that has none');
-    await workflows.start(run);
+    // One that cannot be started must not hold up those after it.
+    await workflows
+      .start(run)
+      .catch((err: unknown) => log.error({ err, correlationId }, 'a workflow could not be started'));
   }
   for (const run of page.filter(({ newsAt }) => newsAt && isOld(newsAt))) {
     await workflows.wake(run);
