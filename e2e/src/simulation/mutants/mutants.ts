@@ -216,7 +216,11 @@ export const MUTANTS: Mutant[] = [
   { name: 'screen-after-referral', seed: 9, edits: [story('awaitsApproval = false;', 'break;')] },
   { name: 'only-new-matches', seed: 5, edits: [screening('!seen.has(identityOf(match))', 'true')] },
 
-  { name: 'sweeper', seed: 4, edits: [editOf('saga-host/src/sweeper.ts')('await workflows.start(run);')] },
+  {
+    name: 'sweeper',
+    seed: 4,
+    edits: [editOf('saga-host/src/sweeper.ts')('if (!run || run.endedAt) continue;', 'continue;')],
+  },
   {
     name: 'counted-steps',
     seed: 1,
