@@ -48,8 +48,10 @@ export class ServiceProcess {
   /** Resolves to its exit code. */
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
     const { child } = this;
-    if (child?.exitCode === null && child.signalCode === null)
-      await Promise.all([once(child, 'exit'), child.kill(signal)]);
+    if (child?.exitCode === null && child.signalCode === null) {
+      child.kill(signal);
+      await once(child, 'exit');
+    }
     return child?.exitCode ?? null;
   }
 }

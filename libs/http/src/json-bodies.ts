@@ -15,7 +15,8 @@ export function acceptJsonBodies(fastify: FastifyInstance): void {
     try {
       text = utf8.decode(bytes);
     } catch {
-      return done(Refusal.ofField('invalid', 'body', 'must be encoded in UTF-8'));
+      done(Refusal.ofField('invalid', 'body', 'must be encoded in UTF-8'));
+      return;
     }
     // Many clients name a content type on every request, also on one that has no body.
     if (text === '') done(null);
