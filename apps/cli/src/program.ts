@@ -64,6 +64,13 @@ export function createProgram(): Command {
     .action(run(() => import('./commands/reconcile.js')));
 
   program
+    .command('lint')
+    .description("print each model's transactions and faults, with no stack; exit 1 on an error")
+    .argument('<file...>', 'BPMN models, with any forms and decisions')
+    .option('--strict', 'exit 1 on a warning too')
+    .action(run(() => import('./commands/lint.js')));
+
+  program
     .command('deploy')
     .description('deploy models and their forms, together')
     .argument('<file...>')

@@ -4,6 +4,7 @@ import { readdir, stat, writeFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { sketch } from '@countersign/bpmn';
 import { DEMO_ACCOUNTS, HELD_PAYMENT, WATCHLISTED_CREDITOR, freePortBase } from '@countersign/local-stack';
 import { packageRoot } from '@countersign/runtime';
 import { eventually } from '@countersign/testing';
@@ -207,6 +208,18 @@ describe('deploy', () => {
       awaitingApproval: false,
     });
     expect(await stack.client('modeller').startProcess('errand')).toMatchObject({ ended: false });
+  });
+
+  test("prints the linter's warnings", async () => {
+    const file = join(stack.folder, 'automatic.bpmn');
+    await writeFile(
+      file,
+      sketch.diagram('automatic', '<serviceTask id="a" flowable:expression="${1}"/>', 'start -> a'),
+    );
+    expect(await stack.cli('deploy', file)).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/Warning: automatic\.bpmn.*belongs in a saga/),
+    });
   });
 
   test('names the fault of a broken model', async () => {

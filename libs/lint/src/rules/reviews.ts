@@ -1,0 +1,123 @@
+import type { FlowNode } from '@countersign/bpmn';
+import { shortestRun, type RunQuestion } from '../shortest-run.js';
+import { named, withDescendants, type Rule, type Subject } from '../subject.js';
+
+/** How many people the payment saga asks for. */
+const SHIPPED = new Map([
+  ['sanctions-review', 2],
+  ['risk-review', 1],
+  ['saga-repair', 1],
+]);
+
+const READS_REVIEW = /[$#]\{[^}]*\breview\.(step|initiator|requiredPeople|outcomes|arbiterGroup|dueAt)\b/;
+
+const ANY = () => true;
+const NONE = () => false;
+
+interface Review {
+  /** Whether a saga counts its votes. Otherwise it is only named like a review, and is never refused. */
+  forSaga: boolean;
+  people: number;
+  votes: FlowNode[];
+}
+
+export const reviewSkipsApprover: Rule = {
+  severity: 'error',
+  *check(subject) {
+    const review = reviewOf(subject);
+    if (!review?.forSaga) return;
+    const isTooFew = (votes?: readonly FlowNode[]) =>
+      votes && votes.length < review.people && !votes.some(({ loop }) => loop);
+    const midway = review.people > 1 ? eventsAfterAVote(subject, review) : new Set();
+    const interrupted = fewestVotes(subject, review, ANY);
+    const votes = [
+      fewestVotes(subject, review, NONE),
+      fewestVotes(subject, review, (event) => midway.has(event)),
+      // An interruption before the first vote decides nothing, which is safe.
+      interrupted?.length ? interrupted : undefined,
+    ].find(isTooFew);
+    if (!votes) return;
+    const needs = review.people === 1 ? 'one vote' : `${review.people} votes`;
+    const after = votes.length === 0 ? 'with fewer' : `after ${named(votes)} alone`;
+    yield [subject.model.root, `This review needs ${needs}, but can end ${after}.`];
+  },
+};
+
+export const reviewWithoutDecision: Rule = {
+  severity: 'warning',
+  *check(subject) {
+    const review = reviewOf(subject);
+    if (!review || fewestVotes(subject, review, ANY)?.length !== 0) return;
+    if (review.forSaga && fewestVotes(subject, review, NONE)?.length === 0) return;
+    yield [subject.model.root, 'This review can end before anybody has decided.'];
+  },
+};
+
+export const reviewByOnePerson: Rule = {
+  severity: 'warning',
+  *check(subject) {
+    const review = reviewOf(subject);
+    if (!review) return;
+    const votes = fewestVotes(subject, { ...review, people: 2 }, NONE) ?? [];
+    const assigneeOf = (task: FlowNode) => subject.xmlOf(task)?.attribute('vendor:assignee');
+    const assignees = new Set(votes.flatMap((task) => assigneeOf(task) ?? []));
+    const isRepeated = votes.length > 1 || votes.some((task) => task.loop && !assigneeOf(task));
+    if (!isRepeated || assignees.size > 1) return;
+    const counts = (node: FlowNode) => needsAnotherPerson(subject, node);
+    if (shortestRun(subject.model.root, { counts, enough: 1, fires: NONE })?.length !== 0) return;
+    yield [
+      votes.at(-1) ?? subject.model.root,
+      `One person can do ${named(votes)}, and pass this review alone. Add countersign:differentFrom.`,
+    ];
+  },
+};
+
+function reviewOf(subject: Subject): Review | undefined {
+  const { model, nodes, forms, reviews = [] } = subject;
+  const forSaga = SHIPPED.has(model.key) || reviews.includes(model.key) || readsReview(subject);
+  const votes = nodes.filter(
+    ({ type, processor }) =>
+      type === 'userTask' &&
+      (!forSaga || forms?.get(processor.traits?.formKey ?? '')?.fields.includes('decision') !== false),
+  );
+  if (!forSaga && (votes.length === 0 || !/review|approval/i.test(`${model.key} ${model.name ?? ''}`))) {
+    return undefined;
+  }
+  const implied = votes.some((task) => needsAnotherPerson(subject, task)) ? 2 : 1;
+  return { forSaga, votes, people: SHIPPED.get(model.key) ?? implied };
+}
+
+/** The events that can go off once somebody has voted: on what follows a vote, and on the scopes around one. */
+function eventsAfterAVote({ nodes }: Subject, { votes }: Review): Set<FlowNode> {
+  const after = new Set(votes.flatMap(({ outgoing }) => outgoing.map(({ target }) => target)));
+  for (const { outgoing, children, boundaryEvents } of after) {
+    for (const next of [...outgoing.map(({ target }) => target), ...children, ...boundaryEvents])
+      after.add(next);
+  }
+  const around = new Set(votes.flatMap((vote) => (vote.loop ? vote : (vote.scope ?? []))));
+  for (const { scope } of around) if (scope) around.add(scope);
+  return new Set([
+    ...nodes.filter((node) => node.attachedTo && after.has(node)),
+    ...[...around].flatMap(({ boundaryEvents, eventStarts }) => [...boundaryEvents, ...eventStarts]),
+  ]);
+}
+
+function readsReview(subject: Subject): boolean {
+  const xml = subject.xmlOf(subject.model.root);
+  return (xml ? withDescendants(xml) : []).some((part) =>
+    READS_REVIEW.test(
+      part.children(() => true).length === 0 && part.text
+        ? part.text
+        : (part.attribute('vendor:dueDate') ?? ''),
+    ),
+  );
+}
+
+function needsAnotherPerson({ model }: Subject, { processor }: FlowNode): boolean {
+  return (processor.traits?.differentFrom ?? []).some((id) => model.nodes.get(id)?.type === 'userTask');
+}
+
+function fewestVotes({ model }: Subject, { votes, people }: Review, fires: RunQuestion['fires']) {
+  const counted = new Set(votes);
+  return shortestRun(model.root, { counts: (node) => counted.has(node), enough: people, fires });
+}

@@ -1,0 +1,95 @@
+import type { FlowNode } from '@countersign/bpmn';
+import { startsOf } from './kinds.js';
+
+/** The counted nodes that a run completes. Undefined stands for no run at all. */
+type Tally = readonly FlowNode[] | undefined;
+
+export interface RunQuestion {
+  counts(node: FlowNode): boolean;
+  /** Counting stops here, which bounds the work. */
+  enough: number;
+  /** Whether a boundary event or an event sub-process, such as a deadline, may go off. */
+  fires(event: FlowNode): boolean;
+}
+
+/**
+ * The fewest counted nodes with which a process can end, whichever way its conditions fall. It ends when its last token
+ * does, which takes all the branches of a fork, or when any one token terminates it.
+ */
+export function shortestRun(root: FlowNode, question: RunQuestion): Tally {
+  return endingsOf(root, question).ofScope;
+}
+
+/** `ofAll` is the shortest way to a terminate event that reaches beyond the scope. */
+function endingsOf(scope: FlowNode, question: RunQuestion): { ofScope: Tally; ofAll: Tally } {
+  const together = (tallies: Tally[]): Tally =>
+    tallies.includes(undefined)
+      ? undefined
+      : [...new Set(tallies.flatMap((tally) => tally ?? []))].slice(0, question.enough);
+  const completing = new Map<FlowNode, Tally>();
+  const endingAll = new Map<FlowNode, Tally>();
+  for (const node of scope.children) {
+    const inside = node.children.length > 0 ? endingsOf(node, question) : { ofScope: [], ofAll: undefined };
+    completing.set(node, together([inside.ofScope, question.counts(node) ? [node] : []]));
+    endingAll.set(node, node.event?.reach === 'all' ? [] : inside.ofAll);
+  }
+  const mayHappen = (node: FlowNode) => node.event?.kind !== 'compensate' && question.fires(node);
+
+  const fromHere = settle(scope, (node, of) => {
+    const isChoice = ['exclusiveGateway', 'eventBasedGateway'].includes(node.type);
+    const certain = node.outgoing.filter((flow) => !isChoice && !flow.condition && flow !== node.defaultFlow);
+    const onward =
+      certain.length > 0 || node.outgoing.length === 0
+        ? together(certain.map(({ target }) => of(target)))
+        : fewest(node.outgoing.map(({ target }) => of(target)));
+    const cutShort = node.boundaryEvents.filter((event) => event.interrupts && mayHappen(event));
+    return fewest([together([completing.get(node), onward]), ...cutShort.map(of)]);
+  });
+
+  const upToHere = settle(scope, (node, of) => {
+    if (node.type === 'startEvent') return [];
+    if (node.attachedTo) return mayHappen(node) ? of(node.attachedTo) : undefined;
+    const ways = node.incoming.map(({ source }) => together([of(source), completing.get(source)]));
+    return node.type === 'parallelGateway' ? together(ways) : fewest(ways);
+  });
+
+  const takeovers = scope.eventStarts.filter((event) => event.interrupts && mayHappen(event));
+  const reaching = (node: FlowNode) =>
+    node.triggeredByEvent && startsOf(node).some(mayHappen) ? [] : upToHere.get(node);
+  const ofAll = fewest(scope.children.map((node) => together([reaching(node), endingAll.get(node)])));
+  const ofScope = fewest([
+    ofAll,
+    ...startsOf(scope).map((start) => fromHere.get(start)),
+    ...scope.children.filter(({ event }) => event?.kind === 'terminate').map((end) => upToHere.get(end)),
+    ...takeovers.map((start) => start.scope && completing.get(start.scope)),
+  ]);
+  return { ofScope, ofAll };
+}
+
+function fewest(tallies: Tally[]): Tally {
+  return tallies.reduce((best, tally) => (isFewer(tally, best) ? tally : best), undefined);
+}
+
+function isFewer(tally: Tally, than: Tally): boolean {
+  return (tally?.length ?? Infinity) < (than?.length ?? Infinity);
+}
+
+/** Works out each node's tally from its neighbours', again and again until none gets smaller. That allows for loops. */
+function settle(
+  scope: FlowNode,
+  tallyOf: (node: FlowNode, of: (neighbour: FlowNode) => Tally) => Tally,
+): Map<FlowNode, Tally> {
+  const tallies = new Map<FlowNode, Tally>();
+  const unsettled = new Set(scope.children);
+  for (const node of unsettled) {
+    unsettled.delete(node);
+    const tally = tallyOf(node, (neighbour) => tallies.get(neighbour));
+    if (!isFewer(tally, tallies.get(node))) continue;
+    tallies.set(node, tally);
+    for (const { source } of node.incoming) unsettled.add(source);
+    for (const { target } of node.outgoing) unsettled.add(target);
+    for (const event of node.boundaryEvents) unsettled.add(event);
+    if (node.attachedTo) unsettled.add(node.attachedTo);
+  }
+  return tallies;
+}
