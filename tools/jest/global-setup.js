@@ -14,7 +14,6 @@ export default async function startTestServers() {
 
   const outcomes = await Promise.allSettled([
     provide('POSTGRES_URL', async () => (await start('postgres')).urls.postgres),
-    provide('TEMPORAL_ADDRESS', async () => (await start('temporal')).urls.temporal),
     provide('KAFKA_BROKERS', async () => {
       const { urls, secrets } = await start('kafka');
       process.env.COUNTERSIGN_TEST_KAFKA_SASL_BROKERS = urls.kafkaSasl;

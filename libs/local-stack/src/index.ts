@@ -2,8 +2,10 @@ export { DEMO_ACCOUNTS, OUTSIDE_CREDITOR, WATCHLISTED_CREDITOR } from './demo/ac
 export { HELD_PAYMENT, loadDemoData } from './demo/load-demo-data.js';
 export { waitFor } from './demo/wait-for.js';
 export { KAFKA_USER } from './parts/kafka.js';
-export type { PartName, SeamTransport } from './parts/part.js';
+export { probeHttp, type PartName, type SeamTransport } from './parts/part.js';
+export { startFlowable, type Flowable } from './peers/flowable.js';
 export { freePortBase } from './processes/ports.js';
+export { SupervisedProcess } from './processes/supervised-process.js';
 export { findChromium } from './programs/programs.js';
 export type { Progress } from './progress.js';
 export { DEMO_USERS, type DemoUser } from './sign-in/users.js';

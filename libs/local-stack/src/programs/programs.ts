@@ -60,9 +60,18 @@ export async function findPostgres(account: Account | undefined, progress: Progr
 }
 
 /** Java, and the class path of an Apache Kafka broker. */
-export async function findKafka(progress: Progress): Promise<{ java: string; classPath: string }> {
+export const findKafka = (progress: Progress) => findWithMaven('kafka', 'Apache Kafka', progress);
+
+/** Java, and the class path of Flowable's REST application. */
+export const findFlowable = (progress: Progress) => findWithMaven('flowable', 'Flowable', progress);
+
+async function findWithMaven(
+  name: string,
+  title: string,
+  progress: Progress,
+): Promise<{ java: string; classPath: string }> {
   const java = await findProgram(JAVA, progress);
-  const recipe = join(packageRoot(), 'infra', 'kafka', 'pom.xml');
+  const recipe = join(packageRoot(), 'infra', name, 'pom.xml');
   const installer = async () => {
     const maven = await findProgram(MAVEN, progress);
     const env = { ...process.env, JAVA_HOME: await javaHome(java) };
@@ -80,10 +89,7 @@ export async function findKafka(progress: Progress): Promise<{ java: string; cla
         { env, signal: progress.signal },
       );
   };
-  const folder = await installOnce(
-    { title: 'Apache Kafka with Maven', name: 'kafka', recipe, installer },
-    progress,
-  );
+  const folder = await installOnce({ title: `${title} with Maven`, name, recipe, installer }, progress);
   return { java, classPath: join(folder, '*') };
 }
 

@@ -1,0 +1,45 @@
+// npm run conformance -- CORPUS
+import { modelsOf, type CorpusModel } from './corpus/scenarios.js';
+import { judge } from './report.js';
+import { runDmnTck } from './suites/dmn-tck.js';
+import { readMiwg } from './suites/miwg.js';
+import type { Result } from './suites/result.js';
+import { runToEnd } from './suites/run-models.js';
+import { Workbench } from './workbench.js';
+
+/** Each model that is known not to run, by its path in the corpus, with the reason. */
+const KNOWN_GAPS = new Map<string, string>();
+
+try {
+  const [corpus] = process.argv.slice(2);
+  if (!corpus) throw new Error('Name the folder of the corpus: npm run conformance -- FOLDER');
+  const [tests, approvals] = [modelsOf(corpus, 'flowable-engine'), modelsOf(corpus, 'approvals')];
+
+  const ran = await Workbench.use(async (bench) => {
+    const engine = await bench.countersign([...tests, ...approvals].flatMap(({ javaNames }) => javaNames));
+    const runAll = async (models: CorpusModel[]) => {
+      const results: Result[] = [];
+      for (const { scenario } of models) results.push(await runToEnd(engine, scenario));
+      return results;
+    };
+    return { tests: await runAll(tests), approvals: await runAll(approvals) };
+  });
+
+  const { table, faults } = judge(
+    [
+      { title: 'MIWG files accepted, or refused with a reason', size: 91, results: readMiwg(corpus) },
+      { title: "Flowable's test models run to their end", size: 60, results: ran.tests },
+      { title: 'Approval models run to their end', size: 16, results: ran.approvals },
+      { title: 'DMN TCK level 2 cases', size: 116, results: runDmnTck(corpus) },
+    ],
+    KNOWN_GAPS,
+  );
+  for (const { scenario, stubs } of [...tests, ...approvals]) {
+    for (const stub of stubs) console.log(`stub  ${scenario.name}: ${stub}`);
+  }
+  console.log(table);
+  if (faults.length > 0) throw new Error(['', 'Conformance failed:', ...faults].join('\n'));
+} catch (error) {
+  console.error((error as Error).message);
+  process.exitCode = 1;
+}
