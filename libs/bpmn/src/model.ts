@@ -2,6 +2,7 @@ import type { TaskTraits } from './code/traits.js';
 import type { Action } from './code/read-code.js';
 import type { EventDefinition } from './events/definition.js';
 import type { Expression } from './expressions/expression.js';
+import type { Condition } from './reading/condition.js';
 import type { Mapping } from './reading/mapping.js';
 import type { Steps } from './stepper/effects.js';
 import type { Execution } from './stepper/execution.js';
@@ -63,7 +64,7 @@ export interface Flow {
   id: string;
   source: FlowNode;
   target: FlowNode;
-  condition?: Expression;
+  condition?: Condition | undefined;
   listeners: Action[];
 }
 
@@ -89,7 +90,7 @@ export interface Processor {
   /** For a join: the tokens that go through together, or nothing while it must wait. */
   join?(waiting: Execution[]): Execution[] | undefined;
   /** The flows to take on leaving. By default, each whose condition holds. */
-  choose?(execution: Execution): Flow[];
+  choose?(execution: Execution): Steps<Flow[]>;
   /** A timer that it set for itself is due. By default that is its event happening. */
   timerFired?(execution: Execution): void;
   /** A token in it is about to go. */

@@ -10,7 +10,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 export class FlowableErrorFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
     const http = host.switchToHttp();
-    if (!http.getRequest<FastifyRequest>().url.startsWith('/process-api')) {
+    if (!/^\/(process|external-job)-api/.test(http.getRequest<FastifyRequest>().url)) {
       new ProblemFilter().catch(error, host);
       return;
     }

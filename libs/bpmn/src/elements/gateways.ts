@@ -41,7 +41,6 @@ export function readParallelGateway(): Processor {
       const needed = waiting[0]?.node.incoming.length ?? 0;
       return waiting.length >= needed ? waiting.slice(0, needed) : undefined;
     },
-    choose: ({ node }) => node.outgoing,
     check: ({ outgoing }) =>
       outgoing
         .filter(({ condition }) => condition)

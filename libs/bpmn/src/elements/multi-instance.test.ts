@@ -69,3 +69,23 @@ test('an instance that was rolled back does not pass its idempotency key to anot
   instance.settle(run).complete('t');
   expect(keys).toEqual(['one:pay:1.1.1', 'one:pay:1.2.1', 'one:pay:1.1.1']);
 });
+
+test('an aggregation lists what each instance gave, in the order of the instances', () => {
+  const gathering = `<extensionElements><flowable:variableAggregation target="votes">
+    <variable source="ok"/><variable sourceExpression="\${loopCounter}" target="n"/></flowable:variableAggregation></extensionElements>`;
+  const loop = multiInstance(2).replace('<loopCardinality>', `${gathering}$&`);
+  const instance = new Instance(
+    diagram('p', `<userTask id="vote">${loop}</userTask>`, userTasks('after'), 'start -> vote -> after'),
+  );
+  const { run } = instance;
+  const [, second] = run.find(({ task }) => !!task);
+  second.setVariable('ok', false);
+  second.complete();
+  instance.settle(run).complete('vote', { ok: true });
+  expect(instance.run.root.variables()).toEqual({
+    votes: [
+      { ok: true, n: 0 },
+      { ok: false, n: 1 },
+    ],
+  });
+});

@@ -7,6 +7,7 @@ import type { Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
 import { interruptInside } from '../stepper/ending.js';
 import type { Execution } from '../stepper/execution.js';
+import { readAggregation } from './aggregation.js';
 
 /** One token, the body, holds the boundary events and the counters. Each instance is a child of it on the same element. */
 export function readLoop(activity: XmlElement, reader: Reader): Loop | undefined {
@@ -20,6 +21,7 @@ export function readLoop(activity: XmlElement, reader: Reader): Loop | undefined
   const itemVariable = xml.attribute('vendor:elementVariable') ?? itemName;
   const indexVariable = xml.attribute('vendor:elementIndexVariable') ?? 'loopCounter';
   const enough = reader.expression(xml, textOf('completionCondition'));
+  const aggregation = readAggregation(xml, reader);
   if (!cardinality && !collection) reader.refuse(xml, 'It needs a loopCardinality or a collection.');
   if (enough?.constant !== undefined)
     reader.refuse(xml, 'A condition is an expression, such as ${approved}.');
@@ -32,6 +34,12 @@ export function readLoop(activity: XmlElement, reader: Reader): Loop | undefined
     const instance = body.spawn(body.node, { loopIndex, pass: `${pass}.${loopIndex + 1}` });
     instance.setLocal(indexVariable, loopIndex);
     if (itemVariable && items) instance.setLocal(itemVariable, items[loopIndex] ?? null);
+    aggregation?.begin(instance);
+  }
+
+  function emptied(body: Execution): undefined {
+    aggregation?.publish(body);
+    body.complete();
   }
 
   const flag = (at: XmlElement, name: string) => reader.flag(at, `vendor:${name}`) ?? false;
@@ -54,12 +62,14 @@ export function readLoop(activity: XmlElement, reader: Reader): Loop | undefined
         body.token.loop = { total, started: 0, completed: 0, items: sequential ? items : undefined };
         for (let count = sequential ? Math.min(total, 1) : total; count > 0; count--) startNext(body, items);
         showCounts(body);
-        if (total === 0) body.complete();
+        if (total === 0) emptied(body);
       },
+      emptied,
       *childEnded(body, instance) {
         const { loop } = body.token;
         if (!loop) return;
         loop.completed++;
+        aggregation?.gather(body, instance);
         showCounts(body);
         if (enough?.holds(instance)) {
           yield* interruptInside(body, 'Enough of the others were completed.', instance);

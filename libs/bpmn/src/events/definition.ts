@@ -81,9 +81,12 @@ export function readDefinition(
   for (const kind of kinds) {
     const xml = event.child(`${kind}EventDefinition`);
     if (!xml) continue;
-    const carries = kind === 'signal' || kind === 'message';
+    const carries =
+      kind === 'signal' || kind === 'message' || (kind === 'error' && event.name !== 'endEvent');
+    // Flowable writes what a throw passes as `out`, and Camunda as `in` on the definition.
+    const direction = /^(end|intermediateThrow)Event$/.test(event.name) ? 'out' : 'in';
     const passing = carries
-      ? (readPassing(event, 'in', reader) ?? readPassing(xml, 'in', reader))
+      ? (readPassing(event, direction, reader) ?? readPassing(xml, 'in', reader))
       : undefined;
     return { kind, passing, ...(READERS[kind] as DefinitionReader)(xml, reader) };
   }

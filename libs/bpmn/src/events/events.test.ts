@@ -75,7 +75,7 @@ test('a thrown signal reaches a parallel branch, with what the throw passes and 
     `<extensionElements><flowable:in source="${source}" target="${target}"/></extensionElements>`;
   const instance = model(
     userTasks('a', 'b'),
-    throwing('t', passes('x', 'y') + event('signal', 's')),
+    throwing('t', passes('x', 'y').replace(':in', ':out') + event('signal', 's')),
     catching('c', passes('y', 'z') + event('signal', 's')),
     'start -> a -> t',
     'start -> c -> b',
@@ -286,4 +286,10 @@ test('F15: a sub-process is interrupted while a token waits at its join', () => 
       .complete('a')
       .send('message', 'm').ended,
   ).toBe(true);
+});
+
+test('a scope in which only an event sub-process still runs starts no more of them', () => {
+  const handler = eventSubProcess('e', event('message', 'm'), false, userTasks('extra'), 'eIn -> extra');
+  const instance = model(userTasks('work'), handler, 'start -> work');
+  expect(instance.send('message', 'm').complete('work').send('message', 'm').tasks).toEqual(['extra']);
 });

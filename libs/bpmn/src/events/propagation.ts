@@ -30,8 +30,14 @@ export function* propagate(thrower: Execution, kind: 'error' | 'escalation', thr
     const inside = from && !from.node.triggeredByEvent && !scope.isLoopBody ? node.eventStarts : [];
     const catcher = pick(inside) ?? pick(token.loopIndex === undefined ? node.boundaryEvents : []);
     if (!catcher) continue;
-    const { codeVariable, messageVariable } = catcher.event ?? {};
+    const { codeVariable, messageVariable, passing } = catcher.event ?? {};
     yield* happen(scope, catcher, [
+      ...(passing
+        ? [
+            { name: 'errorCode', value: thrown.code },
+            { name: 'errorMessage', value: thrown.message },
+          ]
+        : []),
       ...(codeVariable ? [{ name: codeVariable, value: thrown.code }] : []),
       ...(messageVariable ? [{ name: messageVariable, value: thrown.message }] : []),
     ]);

@@ -5,7 +5,9 @@ const DESCRIPTIVE = new Set(
    ioSpecification dataOutput dataInput inputSet outputSet method textFormat evaluatesToTypeRef
    vendor:properties vendor:historyTimeToLive vendor:versionTag vendor:isStartableInTasklist vendor:modelerTemplate
    vendor:modelerTemplateVersion vendor:formFieldValidation vendor:diagramRelationId
-   vendor:jobPriority vendor:modelerTemplateIcon`.split(/\s+/),
+   vendor:localization vendor:isEagerExecutionFetching vendor:noWaitStatesAsyncLeave vendor:jobPriority vendor:modelerTemplateIcon`.split(
+    /\s+/,
+  ),
 );
 
 /** Attributes that tools write out with the value that changes nothing. */
@@ -17,6 +19,11 @@ const DEFAULTS = new Map([
   ['parallelMultiple', 'false'],
   ['instantiate', 'false'],
   ['isInterrupting', 'true'],
+  ['vendor:triggerable', 'false'],
+  ['vendor:errorVariableLocalScope', 'false'],
+  ['vendor:errorVariableTransient', 'false'],
+  ['createOverviewVariable', 'false'],
+  ['storeAsTransientVariable', 'false'],
   ['behavior', 'All'],
   ['vendor:calledElementType', 'key'],
   ['vendor:fallbackToDefaultTenant', 'false'],

@@ -1,6 +1,7 @@
 import { ELEMENTS } from '../elements/index.js';
 import { defaultStart, readScope } from '../elements/scope.js';
 import type { Flow, FlowNode, ProcessModel } from '../model.js';
+import { readCondition } from './condition.js';
 import { isActivity, isSubProcess, readListeners, readNode } from './read-node.js';
 import { splitList, type Reader } from './reader.js';
 import { linkUnseen } from './unseen-links.js';
@@ -93,22 +94,13 @@ export function readProcess(xml: XmlElement, reader: Reader): ProcessModel {
   };
 }
 
-function readCondition(flow: XmlElement, reader: Reader): Flow['condition'] {
-  const xml = flow.child('conditionExpression');
-  const condition = xml && reader.expression(xml, xml.text || undefined);
-  if (xml && condition?.constant !== undefined) {
-    reader.refuse(xml, 'A condition is an expression, such as ${approved}.');
-  }
-  return condition;
-}
-
 function connect(flow: Flow, xml: XmlElement, reader: Reader): void {
   const { source, target } = flow;
   if (source.type === 'endEvent') reader.refuse(xml, 'No flow may leave an end event.');
   if (['startEvent', 'boundaryEvent'].includes(target.type)) {
     reader.refuse(xml, 'No flow may enter a start event or a boundary event.');
   }
-  source.handlers.push(...flow.listeners.flatMap(({ handler }) => handler ?? []));
+  source.handlers.push(...[...flow.listeners, flow.condition].flatMap((code) => code?.handler ?? []));
   source.outgoing.push(flow);
   target.incoming.push(flow);
 }

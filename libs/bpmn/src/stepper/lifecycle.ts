@@ -1,7 +1,8 @@
 import type { Action } from '../code/read-code.js';
 import { noteCompensable } from '../events/compensation.js';
-import { arm, eventsAwaitedBy } from '../events/waiting.js';
+import { arm, disarm, eventsAwaitedBy } from '../events/waiting.js';
 import type { Flow } from '../model.js';
+import { isSkippingOn } from '../reading/condition.js';
 import { isActivity } from '../reading/read-node.js';
 import type { Steps } from './effects.js';
 import { end } from './ending.js';
@@ -89,13 +90,22 @@ export function* leave(execution: Execution): Steps {
   if (commitsAlone(execution) && !(alone && nextCommits)) {
     yield { type: 'commit', resume: { type: 'leave', tokenId: execution.id } };
   }
-  const flows = alone ? (node.processor.choose?.(execution) ?? flowsThatHold(execution)) : [];
+  const flows = alone ? yield* node.processor.choose?.(execution) ?? flowsThatHold(execution) : [];
   for (const flow of flows) yield* runAll(flow.listeners, execution);
   const { parent } = execution;
   if (parent) yield* parent.processor.childEnded?.(parent, execution) ?? [];
   run.removeToken(execution);
   if (!parent) return;
   for (const { target, id } of flows) parent.spawn(target, { via: id });
+  const { eventStarts } = parent.node;
+  // As in Flowable, a scope in which only event sub-processes still run starts no more of them.
+  if (
+    flows.length === 0 &&
+    eventStarts.length > 0 &&
+    parent.children.every((child) => child.node.triggeredByEvent)
+  ) {
+    disarm(parent, (id) => eventStarts.some((start) => start.id === id));
+  }
   if (run.childrenOf(parent.id).size > 0) return;
   parent.token.endedAtElement = node.id;
   if (parent.processor.emptied) yield* parent.processor.emptied(parent) ?? [];
@@ -103,11 +113,15 @@ export function* leave(execution: Execution): Steps {
 }
 
 /** The flows whose conditions hold, at most `limit` of them, or else the default flow. */
-export function flowsThatHold(execution: Execution, limit = Infinity): Flow[] {
+export function* flowsThatHold(execution: Execution, limit = Infinity): Steps<Flow[]> {
   const { outgoing, defaultFlow } = execution.node;
   const flows: Flow[] = [];
   for (const flow of outgoing) {
-    if (flows.length < limit && flow !== defaultFlow && (flow.condition?.holds(execution) ?? true))
+    if (
+      flows.length < limit &&
+      flow !== defaultFlow &&
+      (!flow.condition || (yield* flow.condition.holds(execution)))
+    )
       flows.push(flow);
   }
   if (flows.length > 0 || outgoing.length === 0) return flows;
@@ -134,11 +148,7 @@ function leadsStraightToActivity({ condition, listeners, target }: Flow): boolea
 
 function isSkipped(execution: Execution): boolean {
   const { skip } = execution.node;
-  if (!skip || execution.isLoopBody) return false;
-  const enabled = ['FLOWABLE', 'ACTIVITI'].some(
-    (vendor) => execution.variable(`_${vendor}_SKIP_EXPRESSION_ENABLED`) === true,
-  );
-  return enabled && skip.holds(execution);
+  return !!skip && !execution.isLoopBody && isSkippingOn(execution) && skip.holds(execution);
 }
 
 /** Each of a multi-instance counts for itself, or one that was rolled back would pass its keys on to another. */

@@ -37,7 +37,13 @@ export interface Token {
   /** The saga that a receive task waits for. */
   awaits?: { key: string; resultVariable: string };
   /** Of the body of a multi-instance, whose children are its instances. Only a sequential one keeps its items. */
-  loop?: { total: number; started: number; completed: number; items?: Json[] };
+  loop?: {
+    total: number;
+    started: number;
+    completed: number;
+    items?: Json[];
+    gathered?: { index: number; values: JsonObject[] }[];
+  };
   /** Of one instance of a multi-instance. */
   loopIndex?: number;
   /** Of a scope: the start event that it begins at, if not its plain one. */

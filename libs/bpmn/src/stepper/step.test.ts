@@ -164,3 +164,17 @@ describe('sagas', () => {
     expect(instance.tasks).toEqual(['a']);
   });
 });
+
+test('a condition may be written in FEEL', () => {
+  const flow =
+    '<sequenceFlow sourceRef="start" targetRef="a"><conditionExpression language="feel">n in [1..3]</conditionExpression></sequenceFlow>';
+  const parts = [userTasks('a', 'b'), flow, 'start -> b'];
+  expect([2, 4].map((n) => start(parts, { n }).tasks)).toEqual([['a', 'b'], ['b']]);
+});
+
+test('a skipExpression counts only while skipping is on', () => {
+  const parts = ['<userTask id="a" flowable:skipExpression="${true}"/>', userTasks('b'), 'start -> a -> b'];
+  expect(
+    [{}, { _FLOWABLE_SKIP_EXPRESSION_ENABLED: true }].map((variables) => start(parts, variables).tasks),
+  ).toEqual([['a'], ['b']]);
+});

@@ -18,7 +18,12 @@ const throwing = (id, name) =>
 const listed = async (list, key) => (await t.engine.list(auditor, list, { processDefinitionKey: key })).data;
 const deploy = (key, ...parts) =>
   t.engine.deployments.deploy(modeller, key, [
-    { name: 'a.bpmn', content: Buffer.from(diagram(key, ...parts)) },
+    {
+      name: 'a.bpmn',
+      content: Buffer.from(
+        diagram(key, ...parts).replace(`id="${key}"`, '$& flowable:candidateStarterGroups="modellers"'),
+      ),
+    },
   ]);
 
 test('a signal reaches every instance that waits and starts what begins with it, or else none', async () => {
@@ -106,11 +111,15 @@ test('a message starts the latest live version of one model only', async () => {
 
 test('a guarded model takes no variables from a signal or a message, and guards what it calls', async () => {
   await deploy('helper', userTasks('h'), 'start -> h');
-  const id = await t.run(
+  await deploy(
+    'paying',
+    `<startEvent id="on">${event('signal', 'begin')}</startEvent>`,
     catching('c', event('signal', 'pay')),
     '<callActivity id="k" calledElement="helper"/><sendTask id="s" countersign:saga="payment"/>',
     'start -> c -> k -> s',
   );
+  await expect(t.engine.events.signal(modeller, 'begin')).rejects.toThrow('only another guarded model');
+  const id = await t.start('paying');
   const amount = [{ name: 'amount', value: '1000000' }];
   await expect(
     t.engine.events.deliver(operator, id, { kind: 'signal', name: 'pay' }, amount),

@@ -16,12 +16,13 @@ export async function syncStarts(context: EngineContext, tx: Transaction, keys: 
   const { definitions } = context;
   const toArm = [];
   for (const key of keys) {
-    const [live, [armed]] = await Promise.all([
+    const [latest, [armed]] = await Promise.all([
       definitions.findLive(tx, 'key', key),
       tx.query<{ definition_id: string }>('SELECT definition_id FROM armed_definitions WHERE key = $1', [
         key,
       ]),
     ]);
+    const live = latest?.suspended ? undefined : latest;
     if (live?.id === armed?.definition_id) continue;
     tx.send('DELETE FROM armed_definitions WHERE key = $1', [key]);
     for (const table of armed ? ['subscriptions', 'jobs'] : []) {

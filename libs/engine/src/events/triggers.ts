@@ -3,6 +3,7 @@ import { sql, type Transaction } from '@countersign/database';
 import { v7 as orderedUuid } from 'uuid';
 import { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
+import { notAllowed } from '../denial.js';
 import { beginInstance } from '../instances/begin-instance.js';
 import { isGuarded } from '../instances/guarded.js';
 import { valuesOf } from '../tasks/submission.js';
@@ -16,8 +17,9 @@ export interface Trigger {
   causeKey?: string;
 }
 
-const starts = sql<{ definition_id: string; element_id: string }>(`
-  SELECT definition_id, element_id FROM subscriptions WHERE kind = $1 AND name = $2 AND root_id IS NULL ORDER BY id`);
+const starts = sql<{ definition_id: string; element_id: string; guarded: boolean }>(`
+  SELECT definition_id, element_id, EXISTS (SELECT FROM guarded_models WHERE key = split_part(definition_id, ':', 1)) AS guarded
+  FROM subscriptions WHERE kind = $1 AND name = $2 AND root_id IS NULL ORDER BY id`);
 
 const waiting = sql<{ root_id: string }>(`
   SELECT DISTINCT root_id FROM subscriptions WHERE kind = 'signal' AND name = $1 AND root_id IS NOT NULL
@@ -52,6 +54,11 @@ export class Triggers {
     return this.start('data', trigger);
   }
 
+  private async raisedByGuarded(): Promise<boolean> {
+    const key = this.underWay.at(-1)?.run.root?.model.key ?? '';
+    return (await this.context.definitions.findLive(this.tx, 'key', key))?.guarded === true;
+  }
+
   private get depth(): number {
     return (this.underWay.at(-1)?.run.triggerDepth ?? 0) + 1;
   }
@@ -69,7 +76,11 @@ export class Triggers {
 
   private async start(kind: 'signal' | 'data', { name, payload, async, causeKey }: Trigger): Promise<void> {
     const { context, tx } = this;
-    for (const { definition_id: id, element_id: startAt } of await tx.query(starts, [kind, name])) {
+    for (const { definition_id: id, element_id: startAt, guarded } of await tx.query(starts, [kind, name])) {
+      // Any modeller can raise a trigger, but not every modeller may start a model that moves money.
+      if (guarded && !(await this.raisedByGuarded())) {
+        throw notAllowed(`'${name}' would start ${id}, which only another guarded model may trigger.`);
+      }
       const definition = await context.definitions.get(tx, id);
       const command = beginInstance(context, tx, definition, {
         instanceId: orderedUuid(),

@@ -5,8 +5,17 @@ import type { EngineContext } from '../context.js';
 import type { Definition } from '../repository/definitions.js';
 
 /** As in Flowable, a key that the caller's deployment lacks falls back to its latest version. */
-const called = sql<{ id: string; review: boolean | null; latest: boolean; caller_guarded: boolean }>(`
-  SELECT d.id, g.review, d.version = max(d.version) OVER () AS latest,
+const called = sql<{
+  id: string;
+  review: boolean | null;
+  latest: boolean;
+  caller_guarded: boolean;
+  suspended: boolean;
+  vouched: boolean;
+}>(`
+  SELECT d.id, d.suspended, g.review,
+    EXISTS (SELECT FROM definitions c JOIN deployments p ON p.id = c.deployment_id
+      WHERE c.id = $2 AND (p.approved_by IS NOT NULL OR p.deployed_by IS NULL OR p.id = d.deployment_id)) AS vouched, d.version = max(d.version) OVER () AS latest,
     EXISTS (SELECT FROM definitions JOIN guarded_models USING (key) WHERE id = $2) AS caller_guarded
   FROM definitions d LEFT JOIN guarded_models g USING (key)
   WHERE d.key = $1 AND d.state = 'live'
@@ -32,5 +41,12 @@ export async function loadCalled(
     throw new Error(`A guarded model cannot call '${key}', which one person can change.`);
   if (guarded && !row.caller_guarded && !row.latest)
     throw new Error(`Only the latest version of '${key}' may be called.`);
-  return definitions.get(tx, row.id);
+  if (row.suspended) throw new Error(`The process definition ${row.id} is suspended.`);
+  const definition = await definitions.get(tx, row.id);
+  const mayPay = [...definition.model.nodes.values()].some(
+    ({ processor: { traits } }) => traits?.startsSaga ?? traits?.calls,
+  );
+  if (guarded && mayPay && !row.vouched)
+    throw new Error(`Only a model that a second person has approved may call '${key}'.`);
+  return definition;
 }

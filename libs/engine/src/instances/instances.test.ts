@@ -120,7 +120,12 @@ async function twoVersions(first, second) {
   const key = `changing${++models}`;
   const deploy = (parts) =>
     t.engine.deployments.deploy(modeller, key, [
-      { name: 'a.bpmn', content: Buffer.from(diagram(key, ...parts)) },
+      {
+        name: 'a.bpmn',
+        content: Buffer.from(
+          diagram(key, ...parts).replace(`id="${key}"`, '$& flowable:candidateStarterGroups="modellers"'),
+        ),
+      },
     ]);
   await deploy(first);
   const id = await t.start(key);

@@ -14,7 +14,7 @@ import { executionIn } from '../events/events.js';
 import { messageStart } from '../events/starts.js';
 import { describeVariables, type DescribedVariable } from '../queries/variables.js';
 import { formOf, type Definition } from '../repository/definitions.js';
-import { checkSubmission, expectedBy, valuesOf } from '../tasks/submission.js';
+import { checkSubmission, expectedBy, valuesOf, withDefaults } from '../tasks/submission.js';
 import { beginInstance } from './begin-instance.js';
 import { requireUnguarded } from './guarded.js';
 
@@ -48,7 +48,7 @@ export class Instances {
   /** If anything fails before the first wait, there is no instance. */
   start(caller: Caller, request: StartRequest): Promise<Started> {
     const { db, definitions } = this.context;
-    const { by, variables = [] } = request;
+    const { by, variables: given = [] } = request;
     return db.transaction(async (tx) => {
       requireWriter(caller);
       const [event] = by === 'message' ? await tx.query(messageStart, [request.definition]) : [];
@@ -67,13 +67,23 @@ export class Instances {
       const definition = await definitions.get(tx, live.id);
       const { starters, nodes } = definition.model;
       const start = nodes.get(event?.element_id ?? '') ?? definition.model.start;
-      if (!hasRole(caller, Roles.modellers, ...starters.groups) && !starters.users.includes(caller.subject)) {
+      if (live.suspended) throw new Refusal('conflict', `The process definition ${live.id} is suspended.`);
+      // A model that may start sagas moves money, so modellers cannot try it out unless it names them.
+      const groups = live.guarded ? starters.groups : [Roles.modellers, ...starters.groups];
+      if (!hasRole(caller, ...groups) && !starters.users.includes(caller.subject)) {
         throw new Denial({
           code: 'not-candidate',
           message: 'You are not among those who may start this process.',
         });
       }
-      checkSubmission(variables, expectedBy(formOf(definition, start), null));
+      const form = formOf(definition, start);
+      const scope = {
+        variable: (name: string) => given.find((variable) => variable.name === name)?.value,
+        execution: {},
+        now: this.context.now(),
+      };
+      const variables = withDefaults(given, form, scope);
+      checkSubmission(variables, expectedBy(form, null), { scope });
 
       const id = orderedUuid();
       const command = beginInstance(this.context, tx, definition, {

@@ -5,6 +5,8 @@ export const INSTANCE_TABLES = `
     root_id uuid NOT NULL,
     parent_id uuid,
     suspended boolean NOT NULL DEFAULT false,
+    -- Its history is gone. The row stays as the head of its audit chain.
+    purged boolean NOT NULL DEFAULT false,
     started_at timestamptz NOT NULL,
     ended_at timestamptz,
     audit_seq integer NOT NULL,
@@ -26,6 +28,7 @@ export const INSTANCE_TABLES = `
   CREATE INDEX ON instances (business_key) WHERE business_key IS NOT NULL;
   CREATE INDEX ON instances (definition_id);
   CREATE INDEX ON instances (root_id);
+  CREATE INDEX ON instances (ended_at) WHERE ended_at IS NOT NULL AND parent_id IS NULL AND review IS NULL AND NOT purged;
   CREATE INDEX ON instances (parent_id) WHERE parent_id IS NOT NULL;
 
   -- The tokens of an instance that has many. One that has gone is kept as null, for nodes that hold an older copy.

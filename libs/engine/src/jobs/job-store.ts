@@ -46,7 +46,7 @@ const renew = sql(`
 const holds = sql<object>('SELECT FROM jobs WHERE id = $1 AND lease = $2 FOR UPDATE');
 
 const fail = sql<{ attempts_left: number }>(`
-  UPDATE jobs SET lease = NULL, attempts_left = attempts_left - 1, failure = $3,
+  UPDATE jobs SET lease = NULL, attempts_left = attempts_left - 1, failure = $3, moved_at = NULL,
     run_at = $4::timestamptz + pause_ms * interval '1 millisecond'
   WHERE id = $1 AND lease = $2 RETURNING attempts_left`);
 

@@ -133,7 +133,7 @@ test('a job that runs long keeps its lease', async () => {
   release.open();
 });
 
-test('F17: while slow jobs fill the executor, a timer fires and a person works, even on the same instance', async () => {
+test('F17: while 10,000 slow jobs wait for two nodes, a timer fires and a person works, even on the same instance', async () => {
   const release = gate();
   let started = 0;
   t.work.slow = () => (started++, release.opened);
@@ -145,12 +145,20 @@ test('F17: while slow jobs fill the executor, a timer fires and a person works, 
   );
   const ids = [];
   for (let n = 0; n < 12; n++) ids.push(await t.start(key));
+  const backlog = await t.deploy(
+    serviceTask('slow', `${ASYNC} flowable:exclusive="false"`, sketch.multiInstance(2_500)),
+    'start -> slow',
+  );
+  for (let n = 0; n < 4; n++) await t.start(backlog);
   t.engine.startJobs();
-  await eventually(() => expect(started).toBe(8));
+  (await t.addNode()).engine.startJobs();
+  await eventually(() => expect(started).toBe(16));
   await opens(ids[0], 'chase');
   await t.complete(await t.taskAt(ids[0], 'chase'));
-  expect([await t.openTasks(ids[0]), started]).toEqual([['next'], 8]);
+  expect([await t.openTasks(ids[0]), started]).toEqual([['next'], 16]);
+  const stopping = t.stopJobs();
   release.open();
+  await stopping;
 });
 
 test('F14: a completion and its boundary timer take one path, and a person who lost is told', async () => {
@@ -160,14 +168,15 @@ test('F14: a completion and its boundary timer take one path, and a person who l
     'start -> task -> done',
     'late -> chase',
   );
+  const { jobs: elsewhere } = (await t.addNode()).engine;
   for (const order of ['timer first', 'person first', 'at once', 'at once', 'at once']) {
     const id = await t.start(key);
     const task = await t.taskAt(id, 'task');
     const [job] = (await t.engine.jobs.store.leaseDue(true, 1)).jobs;
-    if (order === 'timer first') await t.engine.jobs.run(job);
+    if (order === 'timer first') await elsewhere.run(job);
     const completing = t.complete(task, officer1, { mine: 1 }).catch((error) => error);
     if (order === 'person first') await completing;
-    const [refusal] = await Promise.all([completing, t.engine.jobs.run(job)]);
+    const [refusal] = await Promise.all([completing, elsewhere.run(job)]);
 
     if (order !== 'at once')
       expect(refusal?.message.includes('"late" fell due') ?? false).toBe(order === 'timer first');

@@ -14,7 +14,8 @@ import { JobStore, topicOf, type LeasedJob } from './job-store.js';
 import { carryCycleOn, fireStartTimer } from './timer-cycles.js';
 
 const moveJob = sql<{ element_id: string }>(`
-  UPDATE jobs SET run_at = $2, attempts_left = CASE attempts_left WHEN 0 THEN attempts ELSE attempts_left END
+  UPDATE jobs SET run_at = $2, moved_at = $2,
+    attempts_left = CASE attempts_left WHEN 0 THEN attempts ELSE attempts_left END
   WHERE id = $1 AND lease IS NULL RETURNING element_id`);
 
 /** Runs jobs, for the executor and for operators, and keeps their leases alive meanwhile. */

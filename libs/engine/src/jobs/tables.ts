@@ -19,6 +19,8 @@ export const JOB_TABLES = `
     attempts_left integer NOT NULL,
     pause_ms bigint NOT NULL,
     failure text,
+    -- Set when an operator hands it to the executor, which takes it off the list of timers.
+    moved_at timestamptz,
     suspended boolean NOT NULL,
     -- Of a job for external workers, and who holds its lease.
     topic text,

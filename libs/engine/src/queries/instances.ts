@@ -41,6 +41,7 @@ export const runningInstances = new Listing({
 export const historicInstances = new Listing({
   ...SHARED,
   idFilter: 'processInstanceId',
+  where: 'NOT i.purged',
   select: `${FIELDS}, i.ended_at AS "endTime", ${durationSince('i.started_at', 'i.ended_at')} AS "durationInMillis",
     i.start_element AS "startActivityId", i.end_element AS "endActivityId", i.delete_reason AS "deleteReason"`,
   filters: {

@@ -2,7 +2,7 @@ import { byFlag, byId, byText } from './filters.js';
 import { Listing } from './listing.js';
 
 /** As in Flowable, a job that waits to be tried again is listed among the timers. */
-const WAITING = 'j.lease IS NULL AND (j.timer OR j.failure IS NOT NULL)';
+const WAITING = 'j.lease IS NULL AND j.moved_at IS NULL AND (j.timer OR j.failure IS NOT NULL)';
 
 const jobsThat = (where: string) =>
   new Listing({
