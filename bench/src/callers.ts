@@ -6,8 +6,10 @@ import { payments } from '@countersign/contracts';
 import type { Stack } from '@countersign/local-stack';
 import { connect } from '@countersign/rpc';
 
+type Answer = { status?: unknown } | undefined;
+
 export interface Caller {
-  /** Rejects unless the call itself says `settled`. */
+  /** Rejects unless it ends as `settled`. */
   settle(payment: NewPayment): Promise<void>;
   close(): void;
 }
@@ -21,7 +23,7 @@ export async function grpcCaller(stack: Stack): Promise<Caller> {
     deadlineMs: 30_000,
   });
   return {
-    settle: async (payment) => requireSettled((await client.initiatePayment(payment)).payment),
+    settle: (payment) => untilEnded(async () => (await client.initiatePayment(payment)).payment),
     close: () => client.close(),
   };
 }
@@ -34,16 +36,24 @@ export async function restCaller(stack: Stack): Promise<Caller> {
     'content-type': 'application/json',
   };
   return {
-    async settle(payment) {
-      const call = request(`${stack.urls.payments}/v1/payments`, { method: 'POST', agent, headers });
-      const [response] = (await once(call.end(JSON.stringify(payment)), 'response')) as [IncomingMessage];
-      requireSettled((await json(response)) as { status?: unknown });
-    },
+    settle: (payment) =>
+      untilEnded(async () => {
+        const call = request(`${stack.urls.payments}/v1/payments`, { method: 'POST', agent, headers });
+        const [response] = (await once(call.end(JSON.stringify(payment)), 'response')) as [IncomingMessage];
+        return (await json(response)) as Answer;
+      }),
     close: () => agent.destroy(),
   };
 }
 
-export function requireSettled(answer: { status?: unknown } | undefined): void {
+/** A call says `processing` after 2 s. A client then sends it again, and so does this, with the clock running. */
+async function untilEnded(send: () => Promise<Answer>): Promise<void> {
+  let answer = await send();
+  for (let repeats = 0; answer?.status === 'processing' && repeats < 30; repeats++) answer = await send();
+  requireSettled(answer);
+}
+
+export function requireSettled(answer: Answer): void {
   if (answer?.status !== 'settled')
     throw new Error(`Expected a settled payment, but got ${JSON.stringify(answer)}.`);
 }
