@@ -1,5 +1,6 @@
 import type { JsonObject } from '@countersign/bpmn';
-import { observe, type Move } from './observe.js';
+import type { Move } from './moves.js';
+import { observe } from './observe.js';
 import type { Random } from './random.js';
 import { Rejected, type RestEngine } from './rest-engine.js';
 import type { Scenario } from './scenario.js';

@@ -25,6 +25,7 @@ export const KNOWN_DIFFERENCES: KnownDifference[] = [
     scenario: /^probe decimals$/,
     difference: /^only Countersign: variable \S+ = 0\.3; only Flowable: variable \S+ = 0\.30000000000000004$/,
   },
+  { name: 'Retry count', scenario: /^probe retry-cycle$/, difference: /^only Countersign: 5 tries of a$/ },
   {
     name: 'Link events',
     scenario: /^probe link$/,

@@ -116,6 +116,29 @@ const PROBES: Record<string, string[]> = {
       set('d', 'text', "1 == '1' ? 'y' : 'n'"),
     'start -> a -> b -> c -> d -> last',
   ],
+  people: [
+    set('who', 'boss', "'anna'"),
+    element(
+      'userTask',
+      'a',
+      '',
+      'name="For ${boss}" flowable:candidateUsers="${boss}, ben" flowable:candidateGroups="x,y" flowable:priority="7" flowable:dueDate="P1D"',
+    ),
+    'start -> who -> a -> last',
+  ],
+  'external-worker': [
+    element('serviceTask', 'a', '', 'flowable:type="external-worker" flowable:topic="work"'),
+    'start -> a -> last',
+  ],
+  'retry-cycle': [
+    element(
+      'serviceTask',
+      'a',
+      '<extensionElements><flowable:failedJobRetryTimeCycle>R5/PT1M</flowable:failedJobRetryTimeCycle></extensionElements>',
+      'flowable:async="true" flowable:expression="${unknown}"',
+    ),
+    'start -> a -> last',
+  ],
   decimals: [set('a', 'sum', '0.1 + 0.2'), 'start -> a -> last'],
   rollback: [
     tasks('a'),

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '@countersign/engine';
+import { decodeText } from '@countersign/bpmn';
 import { lint } from '@countersign/lint';
 import { BPMN_FILE, filesOf } from '../corpus/files.js';
 import { failed, type Result } from './result.js';

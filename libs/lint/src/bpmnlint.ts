@@ -19,10 +19,10 @@ export function bpmnlintOptions(options: LintOptions = {}): { config: Config; re
   const ruleNamed =
     (name: string): RuleFactory =>
     () => ({
-      check(node, reporter) {
+      check(node: { $type: string; id: string }, reporter) {
         if (node.$type !== 'bpmn:Definitions') return;
         for (const { rule, elementId, message } of findingsIn(node)) {
-          if (rule === name) reporter.report(elementId ?? (node.id as string), message);
+          if (rule === name) reporter.report(elementId ?? node.id, message);
         }
       },
     });

@@ -38,3 +38,7 @@ export function forks(node: FlowNode): boolean {
 export function startsOf(scope: FlowNode): FlowNode[] {
   return scope.children.filter(({ type }) => type === 'startEvent');
 }
+
+export function joins(node: FlowNode): boolean {
+  return node.incoming.length > 1 && ['parallelGateway', 'inclusiveGateway'].includes(node.type);
+}

@@ -74,6 +74,22 @@ describe('external effects', () => {
       [pay(), work('other'), FORK, 'start -> ask -> fork -> pay -> join', 'fork -> other -> join'],
       ['effect-rolled-back pay', 'false-concurrency fork'],
     ],
+    [
+      'a branch beside it, though it commits after',
+      [
+        pay('flowable:asyncLeave="true"'),
+        work('other'),
+        FORK,
+        'start -> ask -> fork -> pay -> join',
+        'fork -> other -> join',
+      ],
+      ['effect-rolled-back pay', 'false-concurrency fork'],
+    ],
+    [
+      'branches that joined before it',
+      [pay(), work('other'), FORK, 'start -> ask -> fork -> join -> pay', 'fork -> other -> join'],
+      [],
+    ],
     ['no commit yet', [pay(), 'start -> pay -> ask'], ['effect-before-first-commit pay']],
     [
       'no key',

@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
-import { Form, FormError, type ModelProblem } from '@countersign/bpmn';
+import { Form, FormError, decodeText, type ModelProblem } from '@countersign/bpmn';
 import { readDecisions } from '@countersign/dmn';
-import { decodeText } from '@countersign/engine';
 import { asRefusal, lint, type Report, type Segment } from '@countersign/lint';
 import { printResult, table, type CommonOptions } from '../command.js';
 import { readModelFile } from '../model-file.js';

@@ -1,7 +1,8 @@
 import type { FlowNode } from '@countersign/bpmn';
-import { canFail, forks, isExternalEffect, startsOf, waits } from '../kinds.js';
-import { walk } from '../segments.js';
-import type { Rule, Subject } from '../subject.js';
+import { canFail, forks, isExternalEffect, joins, startsOf } from '../kinds.js';
+import { reversed, spread } from '../spread.js';
+import type { Rule } from '../subject.js';
+import { Transactions, type Point } from '../transactions.js';
 
 export const effectWithoutKey: Rule = {
   severity: 'error',
@@ -15,9 +16,14 @@ export const effectWithoutKey: Rule = {
 
 export const effectBeforeFirstCommit: Rule = {
   severity: 'warning',
-  *check({ model }) {
-    const first = new Set(startsOf(model.root).flatMap((start) => [...walk(model, start, 'arrive').runs]));
-    for (const effect of [...first].filter(isExternalEffect)) {
+  *check({ model, nodes }) {
+    const steps = new Transactions(model);
+    const first = spread(
+      startsOf(model.root).map((start) => [steps.at(start, 'arrive'), start]),
+      steps.next,
+    );
+    for (const effect of nodes.filter(isExternalEffect)) {
+      if (!first.has(steps.at(effect, 'work'))) continue;
       yield [
         effect,
         'This external effect runs before the instance is first committed. A failed start that is tried again ' +
@@ -29,9 +35,14 @@ export const effectBeforeFirstCommit: Rule = {
 
 export const effectRolledBack: Rule = {
   severity: 'warning',
-  *check(subject) {
-    for (const effect of subject.nodes.filter(isExternalEffect)) {
-      const risk = failureAfter(subject, effect) ?? failureBeside(subject, effect);
+  *check({ model, nodes }) {
+    if (model.transaction === 'activity') return;
+    const steps = new Transactions(model);
+    const failures = nodes.filter(canFail).map((node) => [steps.at(node, 'work'), node] as const);
+    const ahead = spread(failures, reversed(steps.points, steps.next));
+    const beside = failuresBeside(steps, nodes.filter(forks), ahead);
+    for (const effect of nodes.filter(isExternalEffect)) {
+      const risk = ahead.get(steps.at(effect, 'leave')) ?? beside.get(steps.at(effect, 'work'));
       if (!risk) continue;
       yield [
         effect,
@@ -42,23 +53,20 @@ export const effectRolledBack: Rule = {
   },
 };
 
-function failureAfter({ model }: Subject, effect: FlowNode): FlowNode | undefined {
-  return [...walk(model, effect, 'leave', canFail).runs].find(canFail);
-}
-
-/** Parallel branches share the transaction of their fork. */
-function failureBeside({ model }: Subject, effect: FlowNode): FlowNode | undefined {
-  if (effect.asyncAfter || model.transaction === 'activity') return undefined;
-  const before = new Set([effect]);
-  for (const node of before) {
-    if (node.asyncBefore || waits(node) || (node !== effect && node.asyncAfter)) continue;
-    for (const { source } of node.incoming) before.add(source);
-    if (node.type === 'startEvent' && node.scope) before.add(node.scope);
-  }
-  const isRisk = (node: FlowNode) => !before.has(node) && canFail(node);
-  for (const fork of [...before].filter(forks)) {
-    const risk = [...walk(model, fork, 'depart', isRisk).runs].find(isRisk);
-    if (risk) return risk;
-  }
-  return undefined;
+/** Parallel branches share the transaction of their fork, so until they join, each can be undone by another. */
+function failuresBeside(
+  steps: Transactions,
+  forking: FlowNode[],
+  ahead: Map<Point, FlowNode>,
+): Map<Point, FlowNode> {
+  const branchesAtRisk = forking.flatMap((fork) => {
+    const branches = steps.next(steps.at(fork, 'depart'));
+    const failing = branches.filter((branch) => ahead.has(branch));
+    return branches.flatMap((branch) => {
+      const risk = failing.slice(0, 2).find((other) => other !== branch);
+      const failure = risk && ahead.get(risk);
+      return failure ? [[branch, failure] as const] : [];
+    });
+  });
+  return spread(branchesAtRisk, (point) => (joins(point.node) ? [] : steps.next(point)));
 }

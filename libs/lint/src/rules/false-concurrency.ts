@@ -1,5 +1,6 @@
 import type { FlowNode } from '@countersign/bpmn';
-import { forks, isAutomatic, startsOf, waits } from '../kinds.js';
+import { forks, isAutomatic, joins, startsOf, waits } from '../kinds.js';
+import { reversed, spread } from '../spread.js';
 import { named, type Rule } from '../subject.js';
 
 const REMEDY = 'To overlap, each needs async="true" and exclusive="false".';
@@ -7,11 +8,12 @@ const REMEDY = 'To overlap, each needs async="true" and exclusive="false".';
 export const falseConcurrency: Rule = {
   severity: 'warning',
   *check({ nodes }) {
+    const firstWork = firstWorkInTurn(nodes);
     for (const node of nodes) {
       if (node.loop?.sequential === false && isAutomatic(node) && !overlaps(node)) {
         yield [node, `Its instances look parallel, but run one after the other. ${REMEDY}`];
       }
-      const inTurn = forks(node) ? node.outgoing.flatMap(({ target }) => firstWorkInTurn(target) ?? []) : [];
+      const inTurn = forks(node) ? node.outgoing.flatMap(({ target }) => firstWork.get(target) ?? []) : [];
       if (inTurn.length > 1) {
         yield [node, `${named(inTurn)} look concurrent, but run one after the other. ${REMEDY}`];
       }
@@ -23,15 +25,15 @@ function overlaps(node: FlowNode): boolean {
   return node.asyncBefore && !node.exclusive;
 }
 
-/** A branch's first automatic work, unless it waits, meets another branch or gets a job of its own before that. */
-function firstWorkInTurn(branch: FlowNode): FlowNode | undefined {
-  const reached = new Set([branch]);
-  for (const node of reached) {
-    const joins = node.incoming.length > 1 && ['parallelGateway', 'inclusiveGateway'].includes(node.type);
-    if (joins || waits(node) || overlaps(node)) continue;
-    if (isAutomatic(node)) return node;
-    const next = node.children.length > 0 ? startsOf(node) : node.outgoing.map(({ target }) => target);
-    for (const each of next) reached.add(each);
-  }
-  return undefined;
+/** The first automatic work from each node on, unless a token waits, joins or gets a job of its own before that. */
+function firstWorkInTurn(nodes: FlowNode[]): Map<FlowNode, FlowNode> {
+  const onward = (node: FlowNode) => {
+    if (joins(node) || waits(node) || overlaps(node)) return [];
+    return node.children.length > 0 ? startsOf(node) : node.outgoing.map(({ target }) => target);
+  };
+  const work = nodes.filter((node) => isAutomatic(node) && !overlaps(node));
+  return spread(
+    work.map((node) => [node, node]),
+    reversed(nodes, onward),
+  );
 }
