@@ -9,7 +9,7 @@ const onDate =
   (_, target = null, argument = null) => {
     const result = method(dateOf(target), argument);
     if (!(result instanceof DateTime)) return result;
-    const text = result.toISO() as string | null;
+    const text = result.toISO();
     if (text === null) throw new ExpressionError('The date is out of range.');
     return text;
   };

@@ -1,5 +1,5 @@
 import { Execution } from './execution.js';
-import { allPlanned, renewGuards } from './guards.js';
+import { allPlanned, renewGuards, type Guard } from './guards.js';
 import type { Run } from './run.js';
 import type { Operation } from './state.js';
 
@@ -13,11 +13,12 @@ export function markCheckpoint(run: Run, resume: Operation): string {
   return holder.addJob({ kind: 'resume', elementId: holder.node.id, dueAt: holder.now, operations }).id;
 }
 
-/** Goes on after the commit. Returns false if another command took the job away in between. */
-export function passCheckpoint(run: Run, { tokenId }: Operation, jobId: string): boolean {
+/** Goes on after the commit, within `guards` again. Returns false if another command took the job away in between. */
+export function passCheckpoint(run: Run, { tokenId }: Operation, jobId: string, guards: Guard[]): boolean {
   const holder = new Execution(run, tokenId);
   if (!holder.alive || !holder.token.jobs?.some(({ id }) => id === jobId)) return false;
   holder.removeJobs(({ id }) => id === jobId);
+  run.guards.push(...guards);
   renewGuards(run);
   return true;
 }

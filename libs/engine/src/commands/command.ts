@@ -94,6 +94,8 @@ export class Command {
   async commit(resume: Operation): Promise<void> {
     const { context, tx, instance, run } = this;
     const jobId = markCheckpoint(run, resume);
+    // A commit that fails half-way cannot be undone by a savepoint, so no optional activity may absorb that.
+    const guards = run.guards.splice(0);
     await write(context, this, this.baseline, this.events);
     const stored = await commitSoFar(context, tx, instance.id);
     this.checkpointJobId = jobId;
@@ -102,10 +104,10 @@ export class Command {
     run.changes.length = 0;
     this.events = [];
     this.baseline = baselineOf(instance, run);
-    const goesOn = passCheckpoint(run, resume, jobId);
-    for (let open = run.guards.length; open > 0; open--) tx.send('SAVEPOINT activity');
-    if (!goesOn || run.state.suspended)
+    if (run.state.suspended || !passCheckpoint(run, resume, jobId, guards)) {
       throw new Error('It was interrupted or suspended just as it committed.');
+    }
+    for (let open = guards.length; open > 0; open--) tx.send('SAVEPOINT activity');
   }
 
   private async stepToRest(): Promise<void> {

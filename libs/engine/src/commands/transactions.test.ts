@@ -1,6 +1,14 @@
 import { sketch } from '@countersign/bpmn';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
-import { TestEngines, auditor, gate, officer1, officer2, serviceTask } from '../testing/test-engines.js';
+import {
+  TestEngines,
+  auditor,
+  gate,
+  modeller,
+  officer1,
+  officer2,
+  serviceTask,
+} from '../testing/test-engines.js';
 
 const { userTasks, timer } = sketch;
 let t, other;
@@ -16,13 +24,17 @@ const fails = () => {
 };
 
 test('T1, T15: a failure leaves the task open, and no trace of the segment', async () => {
-  const id = await t.run(
+  const xml = sketch.diagram(
+    'paying',
     userTasks('task', 'side') + serviceTask('a') + serviceTask('c'),
     `<sendTask id="b" countersign:saga="payment"/><intermediateCatchEvent id="wait">${timer('timeDuration', 'P1D')}</intermediateCatchEvent>`,
     'start -> task -> a -> b -> c',
     'task -> side',
     'task -> wait',
   );
+  const content = Buffer.from(xml.replace('id="paying"', '$& flowable:candidateStarterGroups="modellers"'));
+  await t.engine.deployments.deploy(modeller, 'paying', [{ name: 'paying.bpmn', content }]);
+  const id = await t.start('paying');
   const everything = async () => ({
     tasks: await t.rows('historicTasks', id),
     visited: await t.visited(id),

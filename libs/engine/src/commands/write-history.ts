@@ -40,10 +40,10 @@ export function writeHistoryAndJobs(context: EngineContext, tx: Transaction, roo
   addJobs(context, tx, jobs);
 }
 
-export function addJobs<Row extends { timer: boolean }>(
+export function addJobs(
   { db }: EngineContext,
   tx: Transaction,
-  rows: Row[],
+  rows: (Record<string, unknown> & { timer: boolean })[],
 ): void {
   tx.send(insertJobs, [JSON.stringify(rows)]);
   for (const topic of new Set(rows.map(topicOf))) tx.afterCommit(() => db.wakeups.ring(topic));
