@@ -12,3 +12,5 @@ export {
 } from '@countersign/saga-worker';
 /** A saga's input is described with this copy of zod. */
 export { z } from 'zod';
+export { BpmnError } from '@countersign/handlers';
+export type * from '@countersign/handlers';

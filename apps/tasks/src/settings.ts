@@ -1,5 +1,5 @@
 import { clientSettings, issuerSettings } from '@countersign/auth';
-import { serviceSettings } from '@countersign/runtime';
+import { commaList, serviceSettings } from '@countersign/runtime';
 import { seamSettings } from '@countersign/seam';
 import { z } from 'zod';
 
@@ -15,8 +15,15 @@ export const settingsSchema = z.object({
   TEMPORAL_WEB_URL: webAddress.optional(),
   /** Only for the console's links into Temporal Web. */
   TEMPORAL_NAMESPACE: z.string().default('default'),
-  /** How many async jobs this node runs at once. Timers have places of their own. */
-  JOBS_AT_ONCE: z.coerce.number().int().min(1).max(1_000).default(8),
+  /** How many async jobs this node runs at once. Timers have places of their own. With 0 it runs neither. */
+  JOBS_AT_ONCE: z.coerce.number().int().min(0).max(1_000).default(8),
+  /** The path of a module whose default export has the handlers, by name. */
+  HANDLERS_MODULE: z.string().optional(),
+  HTTP_ALLOWED_HOSTS: commaList.optional(),
+  CALENDAR_FILE: z.string().optional(),
+  HISTORY_DAYS: z.coerce.number().int().min(1).max(36_500).optional(),
+  SCRIPT_TIME_MS: z.coerce.number().int().min(10).max(25_000).default(5_000),
+  SCRIPT_MEMORY_MB: z.coerce.number().int().min(16).max(1_024).default(64),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -6,6 +6,7 @@ import { RpcServer } from '@countersign/rpc';
 import { packageRoot, type OnStop } from '@countersign/runtime';
 import { Seam, SeamModule } from '@countersign/seam';
 import { serveConsole } from './console/serve-console.js';
+import { engineOptionsOf } from './engine-options.js';
 import { FlowableErrorFilter } from './process-api/flowable-error.filter.js';
 import { addLinks } from './process-api/links.js';
 import { ProcessApiModule } from './process-api/process-api.module.js';
@@ -18,7 +19,7 @@ export async function startTaskService(
   onStop: OnStop,
   consoleFolder = join(packageRoot(), 'dist', 'console'),
 ): Promise<{ url: string; grpcPort: number }> {
-  const side = await TaskSide.open({ url: settings.DATABASE_URL, jobsAtOnce: settings.JOBS_AT_ONCE });
+  const side = await TaskSide.open(await engineOptionsOf(settings));
   onStop(() => side.close());
   const { db, handler } = side;
   const verifier = new TokenVerifier(settings);
@@ -43,6 +44,6 @@ export async function startTaskService(
   await app.listen(settings.HTTP_PORT, settings.HOST);
   onStop(() => app.close());
 
-  side.engine.startJobs();
+  if (settings.JOBS_AT_ONCE > 0) side.engine.startJobs();
   return { url: await app.getUrl(), grpcPort };
 }

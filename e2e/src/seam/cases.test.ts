@@ -70,7 +70,7 @@ describe.each(TRANSPORTS)('the seam over %s', (transport) => {
 
   async function startProcess(key, variables) {
     const process = { correlationId: newId() };
-    process.id = (await bank.as('modeller').startProcess(key, process.correlationId, variables)).id;
+    process.id = (await bank.as('lender').startProcess(key, process.correlationId, variables)).id;
     return process;
   }
 

@@ -1,9 +1,1 @@
-/** A business outcome. It goes to the nearest event that catches its code, and nothing is rolled back. */
-export class BpmnError extends Error {
-  constructor(
-    readonly code: string,
-    message = '',
-  ) {
-    super(message);
-  }
-}
+export { BpmnError } from '@countersign/handlers';

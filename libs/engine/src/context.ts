@@ -1,6 +1,7 @@
 import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Transaction } from '@countersign/database';
 import type { Handlers } from './commands/handlers.js';
+import type { StateStore } from './commands/state-store.js';
 import type { Definitions } from './repository/definitions.js';
 import type { Vote } from './tasks/review.js';
 
@@ -10,6 +11,7 @@ export interface EngineContext {
   definitions: Definitions;
   handlers: Handlers;
   sagas: SagaPort;
+  states: StateStore;
   /** Epoch milliseconds. */
   now: () => number;
 }

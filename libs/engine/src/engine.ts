@@ -2,10 +2,14 @@ import type { Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Queryable } from '@countersign/database';
 import { readTrail, type Trail } from './audit/audit-trail.js';
-import { Handlers, type Handler } from './commands/handlers.js';
+import { Handlers, type WorkOptions } from './commands/handlers.js';
+import { StateStore } from './commands/state-store.js';
 import type { EngineContext, SagaPort } from './context.js';
 import { notFound } from './denial.js';
+import { Events } from './events/events.js';
+import { ExternalJobs } from './external-jobs/external-jobs.js';
 import { Instances } from './instances/instances.js';
+import { Migrations } from './instances/migrations.js';
 import { SagaCommands } from './instances/saga-commands.js';
 import { Executor } from './jobs/executor.js';
 import { Jobs } from './jobs/jobs.js';
@@ -13,17 +17,22 @@ import { LISTS, type ListName } from './queries/index.js';
 import type { Page, Row } from './queries/listing.js';
 import { Definitions, formOf } from './repository/definitions.js';
 import { Deployments } from './repository/deployments.js';
+import { Retention } from './retention/retention.js';
+import { Drafts } from './tasks/drafts.js';
+import { TaskEdits } from './tasks/edits.js';
+import { Notes } from './tasks/notes.js';
 import { Tasks } from './tasks/tasks.js';
 
-export interface EngineOptions {
+export interface EngineOptions extends WorkOptions {
   /** Migrated with `EngineTables1798761700000`. */
   db: Database;
   sagas: SagaPort;
-  handlers?: Record<string, Handler>;
   now?: () => number;
   /** How soon after a node dies its jobs are taken over. */
   leaseMs?: number;
   jobsAtOnce?: number;
+  /** How long after an instance ends its history is purged. By default, never. */
+  historyDays?: number;
 }
 
 const TIMERS_AT_ONCE = 4;
@@ -32,25 +41,47 @@ const TIMERS_AT_ONCE = 4;
 export class Engine {
   readonly deployments: Deployments;
   readonly instances: Instances;
+  readonly events: Events;
+  readonly migrations: Migrations;
   readonly forSagas: SagaCommands;
   readonly tasks: Tasks;
+  readonly taskEdits: TaskEdits;
+  readonly drafts: Drafts;
+  readonly notes: Notes;
   readonly jobs: Jobs;
+  readonly externalJobs: ExternalJobs;
+  readonly retention: Retention;
   private readonly context: EngineContext;
   private executors: Executor[] = [];
 
   constructor(private readonly options: EngineOptions) {
-    const { db, sagas, handlers = {}, now = Date.now, leaseMs = 6_000 } = options;
-    this.context = { db, sagas, now, handlers: new Handlers(handlers), definitions: new Definitions() };
+    const { db, sagas, now = Date.now, leaseMs = 6_000 } = options;
+    this.context = {
+      db,
+      sagas,
+      now,
+      handlers: new Handlers(options),
+      definitions: new Definitions(),
+      states: new StateStore(),
+    };
     this.instances = new Instances(this.context);
     this.deployments = new Deployments(this.context, this.instances);
+    this.events = new Events(this.context);
+    this.migrations = new Migrations(this.context);
     this.forSagas = new SagaCommands(this.context);
     this.tasks = new Tasks(this.context);
+    this.taskEdits = new TaskEdits(this.context);
+    this.drafts = new Drafts(this.context, this.tasks);
+    this.notes = new Notes(this.context);
+    this.externalJobs = new ExternalJobs(this.context);
+    this.retention = new Retention(this.context);
     this.jobs = new Jobs(this.context, leaseMs);
   }
 
   /** Until this is called, timers and async work wait for another node. */
   startJobs(): void {
-    const { db, jobsAtOnce = 8 } = this.options;
+    const { db, jobsAtOnce = 8, historyDays } = this.options;
+    if (historyDays !== undefined) this.retention.start(historyDays);
     this.executors = [
       new Executor(db, this.jobs, { timer: true, atOnce: TIMERS_AT_ONCE }),
       new Executor(db, this.jobs, { timer: false, atOnce: jobsAtOnce }),
@@ -60,6 +91,8 @@ export class Engine {
   async stop(): Promise<void> {
     await Promise.all(this.executors.splice(0).map((executor) => executor.stop()));
     await this.jobs.stop();
+    await this.retention.stop();
+    await this.context.handlers.close();
   }
 
   /** A page of what the caller may see. `query` is checked here. */

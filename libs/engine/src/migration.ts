@@ -1,7 +1,9 @@
 import { SqlMigration } from '@countersign/database';
 import { AUDIT_TABLES } from './audit/tables.js';
+import { EVENT_TABLES } from './events/tables.js';
 import { INSTANCE_TABLES } from './instances/tables.js';
 import { JOB_TABLES } from './jobs/tables.js';
+import { RECORD_TABLES } from './records/tables.js';
 import { REPOSITORY_TABLES } from './repository/tables.js';
 import { TASK_TABLES } from './tasks/tables.js';
 
@@ -17,6 +19,8 @@ export class EngineTables1798761700000 extends SqlMigration {
     INSTANCE_TABLES,
     TASK_TABLES,
     JOB_TABLES,
+    EVENT_TABLES,
     AUDIT_TABLES,
+    RECORD_TABLES,
   ].join('');
 }

@@ -9,6 +9,7 @@ const ROLES: Record<string, string[]> = {
   'officer-1': ['compliance'],
   'officer-2': ['compliance'],
   supervisor: ['compliance', 'compliance-supervisors'],
+  lender: ['lending'],
   modeller: ['modellers'],
   'modeller-2': ['modellers'],
   operator: ['operators'],

@@ -2,10 +2,17 @@ import { Cases, type TaskSide } from '@countersign/cases';
 import { Engine } from '@countersign/engine';
 import { Module, type DynamicModule } from '@nestjs/common';
 import { CasesController } from './cases.controller.js';
+import { DataController } from './data.controller.js';
+import { ExecutionsController } from './executions.controller.js';
+import { ExternalJobsController } from './external-jobs.controller.js';
 import { HistoryController } from './history.controller.js';
+import { IdentityLinksController } from './identity-links.controller.js';
 import { InstancesController } from './instances.controller.js';
 import { JobsController } from './jobs.controller.js';
+import { MigrationController } from './migration.controller.js';
 import { RepositoryController } from './repository.controller.js';
+import { TaskNotesController } from './task-notes.controller.js';
+import { TaskVariablesController } from './task-variables.controller.js';
 import { TasksController } from './tasks.controller.js';
 
 /** Any valid token reaches these routes: the engine decides what each caller sees and may do. */
@@ -13,7 +20,14 @@ import { TasksController } from './tasks.controller.js';
   controllers: [
     RepositoryController,
     InstancesController,
+    ExecutionsController,
+    MigrationController,
     TasksController,
+    TaskVariablesController,
+    TaskNotesController,
+    IdentityLinksController,
+    ExternalJobsController,
+    DataController,
     JobsController,
     HistoryController,
     CasesController,

@@ -13,6 +13,7 @@ import {
   Inject,
   Param,
   Post,
+  Put,
   Query,
   Req,
   StreamableFile,
@@ -23,12 +24,20 @@ import { readUpload } from './uploads.js';
 
 const naming = z.object({ deploymentName: plainText(255).optional(), files: z.array(plainText(255)) });
 const approval = z.object({ action: z.literal('approve') });
+const suspending = z.strictObject({
+  action: z.enum(['suspend', 'activate']),
+  includeProcessInstances: z.boolean().nullish(),
+  date: z.null().optional(),
+  category: z.null().optional(),
+});
 const deleting = z.object({ cascade: z.stringbool().default(false) });
 
 /** An uploaded file is never served as something that a browser would run. */
 const MEDIA_TYPES: Partial<Record<string, string>> = {
   '.bpmn': 'application/xml',
   '.xml': 'application/xml',
+  '.dmn': 'text/xml',
+  '.json': 'application/json',
   '.form': 'application/json',
   '.png': 'image/png',
 };
@@ -111,6 +120,27 @@ export class RepositoryController {
   @Get('process-definitions/:id')
   definition(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
     return this.engine.get(caller, 'definitions', id);
+  }
+
+  @Put('process-definitions/:id')
+  async suspend(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body({ schema: suspending }) { action, includeProcessInstances }: z.output<typeof suspending>,
+  ): Promise<Row> {
+    await this.definition(caller, id);
+    await this.engine.deployments.setSuspended(
+      caller,
+      id,
+      action === 'suspend',
+      includeProcessInstances ?? false,
+    );
+    return this.definition(caller, id);
+  }
+
+  @Get('decisions')
+  decisions(@CurrentCaller() caller: Caller, @Query() query: unknown): Promise<Page> {
+    return this.engine.list(caller, 'decisions', query);
   }
 
   @Get('process-definitions/:id/resourcedata')

@@ -1,13 +1,6 @@
 import type { Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
-import {
-  Engine,
-  notFound,
-  type DescribedVariable,
-  type Move,
-  type Page,
-  type Row,
-} from '@countersign/engine';
+import { Engine, notFound, type Move, type Page, type Row } from '@countersign/engine';
 import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { plainText } from '@countersign/runtime';
 import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
@@ -35,7 +28,20 @@ const acting = z
     error: 'are taken only by complete and resolve',
   });
 
-const reassigning = z.strictObject({ assignee: user.nullable() });
+const time = z.union([z.iso.datetime({ offset: true }), z.iso.date()]).transform((text) => Date.parse(text));
+
+const updating = z
+  .strictObject({
+    assignee: user.nullable(),
+    owner: user.nullable(),
+    name: plainText(255).nullable(),
+    description: z.string().max(10_000).nullable(),
+    category: plainText(255).nullable(),
+    priority: z.int32(),
+    dueDate: time.nullable(),
+    followUpDate: time.nullable(),
+  })
+  .partial();
 
 @AllowSignedIn()
 @Controller('process-api')
@@ -73,18 +79,17 @@ export class TasksController {
   }
 
   @Put('runtime/tasks/:id')
-  async reassign(
+  async update(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
-    @Body({ schema: reassigning }) { assignee }: z.output<typeof reassigning>,
+    @Body({ schema: updating }) { dueDate, followUpDate, ...changes }: z.output<typeof updating>,
   ): Promise<Row> {
-    await this.engine.tasks.act(caller, id, { action: 'assign', assignee });
+    await this.engine.taskEdits.update(caller, id, {
+      ...changes,
+      ...(dueDate !== undefined && { dueAt: dueDate }),
+      ...(followUpDate !== undefined && { followUpAt: followUpDate }),
+    });
     return this.get(caller, id);
-  }
-
-  @Get('runtime/tasks/:id/variables')
-  async variables(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DescribedVariable[]> {
-    return (await this.engine.tasks.detail(caller, id)).variables;
   }
 
   @Get('runtime/tasks/:id/form')
@@ -92,16 +97,6 @@ export class TasksController {
     const { form } = await this.engine.tasks.detail(caller, id);
     if (!form) throw notFound('form for the task', id);
     return form;
-  }
-
-  @Get('runtime/tasks/:id/identitylinks')
-  async identityLinks(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<object[]> {
-    const task = await this.engine.get(caller, 'openTasks', id);
-    return [
-      ...['assignee', 'owner'].flatMap((type) => (task[type] ? { type, user: task[type], group: null } : [])),
-      ...(task.candidateUsers as string[]).map((name) => ({ type: 'candidate', user: name, group: null })),
-      ...(task.candidateGroups as string[]).map((group) => ({ type: 'candidate', user: null, group })),
-    ];
   }
 }
 

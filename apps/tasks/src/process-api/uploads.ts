@@ -4,7 +4,7 @@ import multipart from '@fastify/multipart';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyRequest } from 'fastify';
 
-const LIMITS = { fileSize: 5_000_000, files: 100, fields: 10, fieldSize: 1_000 };
+const LIMITS = { fileSize: 5_000_000, files: 100, fields: 10, fieldSize: 16_001 };
 const MAX_TOTAL_BYTES = 20_000_000;
 
 export async function acceptUploads(app: NestFastifyApplication): Promise<void> {
@@ -38,9 +38,5 @@ export async function readUpload(
 }
 
 function tooLarge(): Refusal {
-  return Refusal.ofField(
-    'too-large',
-    'file',
-    'a deployment may have 100 files, of 5 MB each and 20 MB in all',
-  );
+  return Refusal.ofField('too-large', 'file', 'an upload may have 100 files, of 5 MB each and 20 MB in all');
 }

@@ -11,7 +11,7 @@ import { settingsSchema } from '../settings.js';
 import { startTaskService } from '../start.js';
 
 /** The task service on loopback, with a stand-in for the saga's side that keeps what it is sent. */
-export async function startTestService() {
+export async function startTestService(moreSettings: object = {}) {
   const [database, issuer] = await Promise.all([createTestDatabase(), TestIssuer.start()]);
   const folder = await mkdtemp(join(tmpdir(), 'countersign-tasks-'));
   const stops: (() => unknown)[] = [
@@ -44,8 +44,8 @@ export async function startTestService() {
   const settings = settingsSchema.parse({
     ...issuer.settings,
     DATABASE_URL: database.url,
-    HTTP_PORT: 0,
-    GRPC_PORT: 0,
+    HTTP_PORT: '0',
+    GRPC_PORT: '0',
     OIDC_CLIENT_ID: 'tasks-service',
     OIDC_CLIENT_SECRET: 'secret',
     SEAM_PEER: `127.0.0.1:${await peer.listen('127.0.0.1', 0)}`,
@@ -53,6 +53,7 @@ export async function startTestService() {
     SEAM_PEER_KEYS_FILE: join(folder, '.peers'),
     CONSOLE_CLIENT_ID: 'console',
     PAYMENTS_URL: 'https://payments.example/api',
+    ...moreSettings,
   });
   const { url, grpcPort } = await startTaskService(settings, (stop) => stops.unshift(stop), folder);
   const tokens = { token: () => issuer.token('payments-service') };

@@ -14,7 +14,7 @@ export function modelFile(
   const process = `<startEvent id="start"/>${Object.values(elements).join('')}${flows.join('')}${more}`;
   return {
     name: `${key}.bpmn`,
-    content: `<definitions ${NAMESPACES}><process id="${key}" isExecutable="true">${process}</process></definitions>`,
+    content: `<definitions ${NAMESPACES}><process id="${key}" isExecutable="true" flowable:candidateStarterGroups="lending">${process}</process></definitions>`,
   };
 }
 

@@ -1,38 +1,69 @@
+import { perform } from '../code/perform.js';
 import type { Expression } from '../expressions/expression.js';
 import { toText } from '../expressions/values.js';
-import { LIMITS } from '../limits.js';
+import { readInlineForm } from '../forms/inline-form.js';
 import type { Processor } from '../model.js';
 import { splitList, type Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
+import type { Steps } from '../stepper/effects.js';
 import type { Execution } from '../stepper/execution.js';
-import type { Task } from '../stepper/state.js';
+import { checked, type Task } from '../stepper/task.js';
 import { deadline } from '../time.js';
+import { readPeople } from './task-people.js';
+import { readTaskListeners } from './task-listeners.js';
 
 const DEFAULT_PRIORITY = 50;
 
 export function readUserTask(xml: XmlElement, reader: Reader): Processor {
   const name = reader.attribute(xml, 'name');
   const description = reader.expression(xml, xml.child('documentation')?.text);
-  const [category, assignee, owner, users, groups, dueDate, priority] = [
-    'category',
-    'assignee',
-    'owner',
-    'candidateUsers',
-    'candidateGroups',
-    'dueDate',
-    'priority',
-  ].map((attribute) => reader.attribute(xml, `vendor:${attribute}`));
+  const [category, dueDate, followUpDate, priority] = ['category', 'dueDate', 'followUpDate', 'priority'].map(
+    (attribute) => reader.attribute(xml, `vendor:${attribute}`),
+  );
+  const businessDays = reader.attribute(xml, 'countersign:dueInBusinessDays');
+  const escalateTo = reader.attribute(xml, 'countersign:escalateTo');
+  const people = readPeople(xml, reader);
+  const listeners = readTaskListeners(xml, reader);
   const formKey = xml.attribute('vendor:formKey', 'vendor:formRef');
+  xml.attribute('vendor:formRefBinding', 'vendor:sameDeployment');
+  const idVariable = xml.attribute('vendor:taskIdVariableName');
+  const completerVariable = xml.attribute('vendor:taskCompleterVariableName');
   const differentFrom = splitList(xml.attribute('countersign:differentFrom'), /[\s,]/);
-  reader.tryConstant(xml, dueDate, (text) => deadline(text, 0));
+  for (const date of [dueDate, followUpDate]) reader.tryConstant(xml, date, (text) => deadline(text, 0));
   reader.tryConstant(xml, priority, parsePriority);
+  reader.tryConstant(xml, businessDays, parseDays);
+  if (dueDate && businessDays) reader.refuse(xml, 'A task has a dueDate or dueInBusinessDays, and not both.');
+
+  function* dueAt(execution: Execution): Steps<number | null> {
+    const days = businessDays?.text(execution);
+    if (!days) return timeOf(dueDate, execution);
+    const work = { kind: 'business-days', days: parseDays(days), from: execution.now } as const;
+    return (yield* perform(execution, work, { key: 'due' })) as number;
+  }
+
+  /** Tells the listeners, and those for assignment too if that moved the task. */
+  function* announce(execution: Execution, event: string): Steps {
+    const { assignee } = taskOf(execution);
+    yield* listeners.tell(execution, event);
+    if (event !== 'assignment' && taskOf(execution).assignee !== assignee)
+      yield* listeners.tell(execution, 'assignment');
+  }
+
+  /** History names whoever really had the task, whatever a listener does to it now. */
+  function* close(execution: Execution, event: string): Steps {
+    const { task } = execution.token;
+    if (!task) return;
+    if (completerVariable && event === 'complete') execution.setVariable(completerVariable, task.assignee);
+    yield* listeners.tell(execution, event);
+    execution.token.task = task;
+  }
 
   return {
-    traits: { formKey },
-    enter(execution) {
+    traits: { formKey, differentFrom, listenerHandlers: listeners.handlers, ...readInlineForm(xml, reader) },
+    *enter(execution) {
       const text = (expression: Expression | undefined) => expression?.text(execution) || null;
-      const [due, rank] = [text(dueDate), text(priority)];
-      const task: Task = {
+      const rank = text(priority);
+      const offered: Task = {
         id: execution.run.context.newId(),
         name: text(name),
         description: text(description),
@@ -40,25 +71,55 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
         formKey: formKey ?? null,
         priority: rank ? parsePriority(rank) : DEFAULT_PRIORITY,
         createdAt: execution.now,
-        dueAt: due ? deadline(due, execution.now) : null,
-        candidateUsers: names(users, execution),
-        candidateGroups: names(groups, execution),
+        dueAt: yield* dueAt(execution),
+        followUpAt: timeOf(followUpDate, execution),
+        ...people(execution),
         differentFrom,
-        assignee: text(assignee),
         claimedAt: null,
-        owner: text(owner),
         delegation: null,
       };
-      const people = [task.assignee, task.owner, ...task.candidateUsers, ...task.candidateGroups];
-      if (people.some((person) => person && person.length > LIMITS.nameCharacters)) {
-        throw new Error(`The name of a user or a group may have ${LIMITS.nameCharacters} characters.`);
-      }
-      execution.token.task = task;
+      execution.token.task = offered;
+      if (idVariable) execution.setVariable(idVariable, offered.id);
+      if (offered.assignee) yield* announce(execution, 'assignment');
+      yield* announce(execution, 'create');
+      const task = checked(taskOf(execution));
       execution.record({ type: 'task-created', task });
+      if (escalateTo && task.dueAt !== null) {
+        execution.addJob({ kind: 'timer', elementId: execution.node.id, dueAt: task.dueAt });
+      }
     },
-    check: (_node, { nodes, start }) =>
+    *notified(execution, event) {
+      const before = execution.token.task;
+      if (!before) return;
+      if (event === 'claimed to complete') return yield* close(execution, 'assignment');
+      yield* announce(execution, event);
+      if (taskOf(execution) !== before)
+        execution.record({ type: 'task-changed', task: checked(taskOf(execution)) });
+    },
+    exit: (execution) => close(execution, 'complete'),
+    abort: (execution) => close(execution, 'delete'),
+    /** Escalation: the task is taken from whoever has it, and offered to more groups. */
+    timerFired(execution) {
+      const before = taskOf(execution);
+      const candidateGroups = [
+        ...before.candidateGroups,
+        ...splitList(toText(escalateTo?.evaluate(execution) ?? null)),
+      ];
+      const task = checked({
+        ...before,
+        candidateGroups,
+        assignee: null,
+        claimedAt: null,
+        owner: null,
+        delegation: null,
+      });
+      execution.token.task = task;
+      execution.record({ type: 'task-changed', task });
+      execution.notify(before.assignee ? 'assignment' : 'update');
+    },
+    check: (_node, { nodes }) =>
       differentFrom
-        .filter((id) => nodes.get(id)?.type !== 'userTask' && id !== start.id)
+        .filter((id) => !['userTask', 'startEvent'].includes(nodes.get(id)?.type ?? ''))
         .map((id) => `Its differentFrom names "${id}", which is neither a user task nor the start event.`),
   };
 }
@@ -69,12 +130,22 @@ export function excludedUsers({ process, token }: Execution): string[] {
   return [...new Set(excluding.map(({ user }) => user))];
 }
 
-function names(expression: Expression | undefined, execution: Execution): string[] {
-  const value = expression?.evaluate(execution) ?? null;
-  return [...new Set(Array.isArray(value) ? value.map(toText) : splitList(toText(value)))];
+function taskOf({ token }: Execution): Task {
+  if (!token.task) throw new Error(`Expected token ${token.id} to hold a task.`);
+  return token.task;
+}
+
+function timeOf(expression: Expression | undefined, execution: Execution): number | null {
+  const text = expression?.text(execution);
+  return text ? deadline(text, execution.now) : null;
 }
 
 function parsePriority(text: string): number {
   if (!/^-?\d{1,9}$/.test(text)) throw new Error('A priority is a whole number.');
+  return Number(text);
+}
+
+function parseDays(text: string): number {
+  if (!/^\d{1,3}$/.test(text)) throw new Error('Business days are a whole number below 1000.');
   return Number(text);
 }

@@ -1,9 +1,10 @@
 import Big from 'big.js';
 import { z } from 'zod';
+import { Pattern } from './pattern.js';
 
 const DEFAULT_MAX_LENGTH = 10_000;
 
-const bound = z.union([z.number(), z.string().regex(/^-?\d+(\.\d+)?$/)]).optional();
+const bound = z.union([z.number(), z.string().regex(/^-?\d{1,60}(\.\d{1,60})?$/)]).optional();
 
 /** The parts of a form-js component that bear on what it accepts. */
 export const component = z.object({
@@ -14,7 +15,10 @@ export const component = z.object({
   readonly: z.union([z.boolean(), z.string()]).optional(),
   disabled: z.boolean().optional(),
   conditional: z.object({ hide: z.string().optional() }).optional(),
-  values: z.array(z.object({ value: z.string() })).optional(),
+  values: z
+    .array(z.object({ value: z.string() }))
+    .max(10_000)
+    .optional(),
   valuesKey: z.string().optional(),
   valuesExpression: z.string().optional(),
   serializeToString: z.boolean().optional(),
@@ -55,7 +59,9 @@ function text({ validate = {} }: Component): z.ZodType {
     .max(maxLength, `must have at most ${maxLength} characters`);
   if (validationType === 'email') return sized.pipe(z.email('must be an email address'));
   if (validationType === 'phone') return sized.pipe(z.e164('must be an international phone number'));
-  return pattern ? sized.pipe(z.string().regex(new RegExp(pattern), `must match ${pattern}`)) : sized;
+  if (!pattern) return sized;
+  const compiled = new Pattern(pattern);
+  return sized.pipe(z.string().refine((value) => compiled.test(value), `must match ${pattern}`));
 }
 
 /** With `serializeToString` it is a decimal string, which is how a form takes an amount. */
@@ -81,7 +87,7 @@ function number({
 
 function option({ values = [] }: Component): z.ZodType {
   const options = values.map(({ value }) => value);
-  return z.enum(options, `must be one of ${options.join(', ')}`);
+  return z.enum(options, `must be one of ${options.join(', ')}`.slice(0, 1_000));
 }
 
 function dateOrTime({ subtype = 'date' }: Component): z.ZodType {
@@ -90,5 +96,5 @@ function dateOrTime({ subtype = 'date' }: Component): z.ZodType {
     return z.string().regex(/^\d\d:\d\d(Z|[+-]\d\d:\d\d)?$/, 'must be a time, such as 09:30');
   return z
     .string()
-    .regex(/^\d{4}-\d\d-\d\dT\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:\d\d)?$/, 'must be a date and a time');
+    .regex(/^\d{4}-\d\d-\d\d(T\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:\d\d)?)?$/, 'must be a date and a time');
 }

@@ -32,10 +32,30 @@ test.each([
   expect(form.check(new Map([['x', value]]))).toEqual(message ? [{ field: 'x', message }] : []);
 });
 
-test.each([
-  { type: 'textfield', conditional: { hide: '=a' } },
-  { type: 'select', valuesKey: 'list' },
-  { type: 'dynamiclist' },
-])('a rule that the server cannot enforce is refused: %j', (field) => {
-  expect(() => formOf({ ...field, key: 'x' })).toThrow('"x": the server cannot enforce');
+test.each([{ type: 'select', valuesKey: 'list' }, { type: 'dynamiclist' }])(
+  'a rule that the server cannot enforce is refused: %j',
+  (field) => {
+    expect(() => formOf({ ...field, key: 'x' })).toThrow('"x": the server cannot enforce');
+  },
+);
+
+test('a pattern cannot stall the server', () => {
+  const withPattern = (pattern) => formOf({ type: 'textfield', key: 'x', validate: { pattern } });
+  const problems = withPattern('^(a+)+$').check(new Map([['x', `${'a'.repeat(5_000)}!`]]));
+  expect(problems).toEqual([{ field: 'x', message: 'must match ^(a+)+$' }]);
+  expect(() => withPattern('(a)\\1')).toThrow('may not look around or refer back');
+  expect(() => withPattern('a{1000}b{1000}c{1000}')).toThrow('repeats too much');
+});
+
+test('a hidden field is not required, and may not be set', () => {
+  const form = formOf(
+    { type: 'checkbox', key: 'fine' },
+    { type: 'textfield', key: 'why', validate: { required: true }, conditional: { hide: '=fine' } },
+  );
+  const messages = (values) => form.check(new Map(Object.entries(values))).map(({ message }) => message);
+  expect([{ fine: true }, { fine: false }, { fine: true, why: 'x' }].map(messages)).toEqual([
+    [],
+    ['is required'],
+    ['is hidden or read-only now'],
+  ]);
 });

@@ -8,7 +8,9 @@ const saveTasks = sql(`
   INSERT INTO tasks SELECT * FROM json_populate_recordset(null::tasks, $1)
   ON CONFLICT (id) DO UPDATE SET assignee = excluded.assignee, claimed_at = excluded.claimed_at, owner = excluded.owner,
     delegation = excluded.delegation, excluded_users = excluded.excluded_users, ended_at = excluded.ended_at,
-    delete_reason = excluded.delete_reason`);
+    delete_reason = excluded.delete_reason, name = excluded.name, description = excluded.description,
+    category = excluded.category, priority = excluded.priority, due_at = excluded.due_at, follow_up_at = excluded.follow_up_at,
+    candidate_users = excluded.candidate_users, candidate_groups = excluded.candidate_groups`);
 
 // One row a statement: a prepared plan for a list could settle on scanning the table while it is still small.
 const unlist = sql('DELETE FROM inbox WHERE principal = $1 AND task_id = $2');
@@ -25,8 +27,8 @@ export function writeTasks(tx: Transaction, instance: InstanceRow, run: Run, bef
     const { task } = change;
     latest.set(task.id, change);
     // Handing a review to somebody by name does not let them see it: their groups must.
-    if (change.type !== 'task-created' && instance.review) continue;
-    const people = [task.assignee ?? [], task.owner ?? []].flat().map(principal.user);
+    const named = change.type === 'task-created' || !instance.review;
+    const people = named ? [task.assignee ?? [], task.owner ?? []].flat().map(principal.user) : [];
     for (const name of [...candidatesOf(task), ...people]) involved.add(name);
   }
   if (latest.size === 0) return;
@@ -71,6 +73,7 @@ function rowOf(change: TaskChange, instance: InstanceRow, run: Run): object {
     priority: task.priority,
     created_at: dateOf(task.createdAt),
     due_at: dateOf(task.dueAt),
+    follow_up_at: dateOf(task.followUpAt),
     claimed_at: dateOf(task.claimedAt),
     assignee: task.assignee,
     owner: task.owner,

@@ -83,7 +83,9 @@ export class Instances {
         now: this.context.now(),
       };
       const variables = withDefaults(given, form, scope);
-      checkSubmission(variables, expectedBy(form, null), { scope });
+      // The vendors' clients send more than a form inside the model lists, and only a guarded model minds.
+      const open = !live.guarded && form === start.processor.traits?.form;
+      checkSubmission(variables, { ...expectedBy(form, null), ...(open && { fields: undefined }) }, { scope });
 
       const id = orderedUuid();
       const command = beginInstance(this.context, tx, definition, {

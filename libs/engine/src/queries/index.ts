@@ -1,16 +1,25 @@
+import { externalJobs } from '../external-jobs/listing.js';
+import { records } from '../records/listing.js';
+import { executions, subscriptions } from './executions.js';
 import { historicActivities, historicTasks, historicVariables } from './history.js';
 import { historicInstances, runningInstances } from './instances.js';
-import { asyncJobs, deadLetterJobs, timerJobs } from './jobs.js';
+import { asyncJobs, deadLetterJobs, suspendedJobs, timerJobs } from './jobs.js';
 import { openTasks } from './open-tasks.js';
-import { definitions, deployments } from './repository.js';
+import { decisions, definitions, deployments } from './repository.js';
 
 export const LISTS = {
   deployments,
   definitions,
+  decisions,
+  records,
+  externalJobs,
   runningInstances,
+  executions,
+  subscriptions,
   openTasks,
   asyncJobs,
   timerJobs,
+  suspendedJobs,
   deadLetterJobs,
   historicInstances,
   historicTasks,

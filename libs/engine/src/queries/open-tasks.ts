@@ -93,7 +93,7 @@ function inboxesNamed(caller: Caller, query: Query): string[][] {
 
 export const TASK_FIELDS = `
   t.id, t.name, t.description, t.assignee, t.owner, t.priority, t.category, t.form_key AS "formKey",
-  t.due_at AS "dueDate", t.claimed_at AS "claimTime", t.element_id AS "taskDefinitionKey",
+  t.due_at AS "dueDate", t.follow_up_at AS "followUpDate", t.claimed_at AS "claimTime", t.element_id AS "taskDefinitionKey",
   t.instance_id || ':' || t.token_id AS "executionId", t.instance_id AS "processInstanceId",
   i.definition_id AS "processDefinitionId", split_part(i.definition_id, ':', 1) AS "processDefinitionKey",
   i.business_key AS "processInstanceBusinessKey", i.review IS NOT NULL AS review, null AS "parentTaskId", '' AS "tenantId"`;
@@ -101,7 +101,7 @@ export const TASK_FIELDS = `
 export const openTasks: Listing = new OpenTasks({
   what: 'task',
   idFilter: 'taskId',
-  select: `${TASK_FIELDS}, t.created_at AS "createTime", t.delegation AS "delegationState", false AS suspended,
+  select: `${TASK_FIELDS}, t.created_at AS "createTime", t.delegation AS "delegationState", i.suspended,
     coalesce(t.candidate_users, '{}') AS "candidateUsers", coalesce(t.candidate_groups, '{}') AS "candidateGroups",
     coalesce(t.excluded_users, '{}') AS "excludedUsers"`,
   from: 'tasks t LEFT JOIN instances i ON i.id = t.instance_id',
@@ -120,7 +120,7 @@ export const openTasks: Listing = new OpenTasks({
     candidateGroups: inbox(textList),
     owner: byText('t.owner = ?'),
     unassigned: byFlag('t.assignee IS NULL'),
-    active: byFlag('true', 'false'),
+    active: byFlag('NOT i.suspended', 'i.suspended'),
     delegationState: { ...byText('t.delegation = ?'), schema: z.enum(['pending', 'resolved']) },
     name: byText('t.name = ?'),
     nameLike: byText("t.name LIKE ? ESCAPE ''"),
@@ -130,6 +130,9 @@ export const openTasks: Listing = new OpenTasks({
     maximumPriority: byInteger('t.priority <= ?'),
     dueBefore: byTime('t.due_at < ?'),
     dueAfter: byTime('t.due_at > ?'),
+    followUpBefore: byTime('t.follow_up_at < ?'),
+    followUpAfter: byTime('t.follow_up_at > ?'),
+    category: byText('t.category = ?'),
     withoutDueDate: byFlag('t.due_at IS NULL'),
     createdBefore: byTime('t.created_at < ?'),
     createdAfter: byTime('t.created_at > ?'),

@@ -1,7 +1,6 @@
-import { Form, compile, type FlowNode, type JsonObject, type ProcessModel } from '@countersign/bpmn';
+import { Form, compile, decodeText, type FlowNode, type JsonObject, type ProcessModel } from '@countersign/bpmn';
 import { sql, type Queryable, type Transaction } from '@countersign/database';
 import { LRUCache } from 'lru-cache';
-import { decodeText } from './resources.js';
 
 export interface Definition {
   id: string;
@@ -15,6 +14,7 @@ export interface LiveVersion {
   latest: boolean;
   guarded: boolean;
   review: boolean;
+  suspended: boolean;
 }
 
 const source = sql<{ key: string; content: Buffer; forms: Record<string, JsonObject> }>(`
@@ -24,7 +24,7 @@ const source = sql<{ key: string; content: Buffer; forms: Record<string, JsonObj
 
 const live = (by: string) =>
   sql<LiveVersion>(`
-    SELECT d.id, g.key IS NOT NULL AS guarded, coalesce(g.review, false) AS review,
+    SELECT d.id, d.suspended, g.key IS NOT NULL AS guarded, coalesce(g.review, false) AS review,
       NOT EXISTS (SELECT FROM definitions n WHERE n.key = d.key AND n.state = 'live' AND n.version > d.version) AS latest
     FROM definitions d LEFT JOIN guarded_models g USING (key)
     WHERE d.${by} = $1 AND d.state = 'live' ORDER BY d.version DESC LIMIT 1`);
@@ -52,7 +52,7 @@ export class Definitions {
 }
 
 export function formOf({ forms }: Definition, node: FlowNode): Form | undefined {
-  return forms.get(node.processor.traits?.formKey ?? '');
+  return forms.get(node.processor.traits?.formKey ?? '') ?? node.processor.traits?.form;
 }
 
 /** From now on a new version of this key needs a second person. */

@@ -1,29 +1,35 @@
 import { Roles, type Caller } from '@countersign/auth';
-import type { JsonObject, ProcessModel } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
-import { v7 as orderedUuid, validate as isUuid } from 'uuid';
+import { validate as isUuid } from 'uuid';
 import { requireRole } from '../access.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
+import { syncStarts } from '../events/starts.js';
 import type { Instances } from '../instances/instances.js';
 import { guardModel } from './definitions.js';
 import { readResources, type Bundle, type Resource } from './resources.js';
+import { setState, store, traitsOf } from './store.js';
 
 /** Deployments are rare, so they take turns: that settles version numbers and who ships a model. */
 const TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtext('countersign deployments'))";
 
-const insertDefinition = sql(`
-  INSERT INTO definitions
-  SELECT concat_ws(':', $1::text, version, nextval('definition_numbers')), $1, version, $2, $3, $4, $5, $6, $7, $8
-  FROM (SELECT coalesce(max(version), 0) + 1 AS version FROM definitions WHERE key = $1 AND state <> 'deleted') next`);
+/** Whether a guarded model asks for one of these decisions. */
+const usedByGuarded = (keys: string) => `
+  EXISTS (SELECT FROM definitions JOIN guarded_models USING (key), unnest(${keys}) decision
+    WHERE state <> 'deleted' AND decision_keys && ARRAY[decision, '*'])`;
+
+const touchesGuarded = sql<{ guarded: boolean }>(
+  `SELECT EXISTS (SELECT FROM guarded_models WHERE key = ANY($1)) OR ${usedByGuarded('$2::text[]')} AS guarded`,
+);
 
 const readDeployment = sql<{ deployed_by: string | null; awaiting_approval: boolean; guarded: boolean }>(`
   SELECT deployed_by, awaiting_approval,
-    EXISTS (SELECT FROM definitions JOIN guarded_models USING (key) WHERE deployment_id = $1) AS guarded
+    EXISTS (SELECT FROM definitions JOIN guarded_models USING (key) WHERE deployment_id = $1)
+      OR ${usedByGuarded('ARRAY(SELECT key FROM decisions WHERE deployment_id = $1)')} AS guarded
   FROM deployments WHERE id = $1 AND deleted_by IS NULL`);
 
-/** A model that answers sagas, or starts them, is guarded: one person alone cannot change what runs under its key. */
+/** A model that answers sagas, or starts them, is guarded: one person alone changes neither it nor its decisions. */
 export class Deployments {
   constructor(
     private readonly context: EngineContext,
@@ -33,24 +39,42 @@ export class Deployments {
   /** Returns the deployment's id. */
   async deploy(caller: Caller, name: string, resources: Resource[]): Promise<string> {
     requireRole(caller, 'deploy models', Roles.modellers);
-    const bundle = readResources(resources, this.context.handlers);
-    return this.context.db.transaction(async (tx) => {
+    const { db, handlers } = this.context;
+    const reviews = await db.query<{ key: string }>('SELECT key FROM guarded_models WHERE review');
+    const bundle = readResources(
+      resources,
+      handlers,
+      reviews.map(({ key }) => key),
+    );
+    // Calling a guarded model is a way of starting it.
+    const keys = [...keysOf(bundle), ...bundle.processes.flatMap(({ model }) => traitsOf(model, 'calls'))];
+    return db.transaction(async (tx) => {
       tx.send(TAKE_TURN);
-      const guarded = await tx.query('SELECT FROM guarded_models WHERE key = ANY($1)', [keysOf(bundle)]);
-      return this.store(tx, { name, resources, bundle, by: caller.subject, awaiting: guarded.length > 0 });
+      const [touches] = await tx.query(touchesGuarded, [
+        keys,
+        bundle.decisions.map(({ decision }) => decision.key),
+      ]);
+      return store(this.context, tx, {
+        name,
+        resources,
+        bundle,
+        by: caller.subject,
+        awaiting: touches?.guarded ?? true,
+      });
     });
   }
 
   /** Deploys a model that comes with the product, unless its key has been deployed. Nodes may do so together. */
   async ship(name: string, resources: Resource[], { review }: { review: boolean }): Promise<void> {
-    const bundle = readResources(resources, this.context.handlers);
+    const bundle = readResources(resources, this.context.handlers, []);
     await this.context.db.transaction(async (tx) => {
       tx.send(TAKE_TURN);
       for (const key of keysOf(bundle)) guardModel(tx, key, { review });
       const deployed = await tx.query('SELECT FROM definitions WHERE key = ANY($1) LIMIT 1', [
         keysOf(bundle),
       ]);
-      if (deployed.length === 0) await this.store(tx, { name, resources, bundle, by: null, awaiting: false });
+      if (deployed.length === 0)
+        await store(this.context, tx, { name, resources, bundle, by: null, awaiting: false });
     });
   }
 
@@ -65,7 +89,7 @@ export class Deployments {
         'UPDATE deployments SET awaiting_approval = false, approved_by = $2, approved_at = $3 WHERE id = $1',
         [id, caller.subject, new Date(this.context.now())],
       );
-      tx.send("UPDATE definitions SET state = 'live' WHERE deployment_id = $1", [id]);
+      await setState(this.context, tx, id, 'live');
     });
   }
 
@@ -94,8 +118,45 @@ export class Deployments {
         await this.instances.end(tx, instance.id, 'Its deployment was deleted.', caller.subject);
       }
       tx.send('UPDATE deployments SET deleted_by = $2 WHERE id = $1', [id, caller.subject]);
-      tx.send("UPDATE definitions SET state = 'deleted' WHERE deployment_id = $1", [id]);
+      await setState(this.context, tx, id, 'deleted');
     });
+  }
+
+  /** No new instance of a suspended definition starts. With `withInstances`, those that run stop or go on too. */
+  async setSuspended(caller: Caller, id: string, suspended: boolean, withInstances: boolean): Promise<void> {
+    const { db, definitions } = this.context;
+    requireRole(caller, 'suspend or resume a definition', Roles.modellers, Roles.operators);
+    await db.transaction(async (tx) => {
+      tx.send(TAKE_TURN);
+      const live = await definitions.findLive(tx, 'id', id);
+      if (!live) throw notFound('live process definition', id);
+      if (live.review && suspended)
+        throw notAllowed('Payments wait for this review, so it cannot be suspended.');
+      if (live.guarded) requireRole(caller, 'suspend or resume a model that starts sagas', Roles.operators);
+      if (live.suspended === suspended)
+        throw new Refusal('conflict', `This definition is already ${suspended ? 'suspended' : 'active'}.`);
+      const changed = await tx.query<{ key: string }>(
+        'UPDATE definitions SET suspended = $2 WHERE id = $1 RETURNING key',
+        [id, suspended],
+      );
+      await syncStarts(
+        this.context,
+        tx,
+        changed.map(({ key }) => key),
+      );
+    });
+    const instances = withInstances
+      ? await db.query<{ id: string }>(
+          'SELECT id FROM instances WHERE definition_id = $1 AND ended_at IS NULL AND parent_id IS NULL AND suspended <> $2',
+          [id, suspended],
+        )
+      : [];
+    for (const instance of instances) {
+      // One that has ended, or been suspended, in the meantime needs nothing.
+      await this.instances.setSuspended(caller, instance.id, suspended).catch((error: unknown) => {
+        if (!(error instanceof Refusal && ['conflict', 'not-found'].includes(error.kind))) throw error;
+      });
+    }
   }
 
   private async lock(tx: Transaction, id: string) {
@@ -103,58 +164,6 @@ export class Deployments {
     const [deployment] = isUuid(id) ? await tx.query(readDeployment, [id]) : [];
     if (!deployment) throw notFound('deployment', id);
     return deployment;
-  }
-
-  private async store(
-    tx: Transaction,
-    deployment: { name: string; resources: Resource[]; bundle: Bundle; by: string | null; awaiting: boolean },
-  ): Promise<string> {
-    const { name, resources, bundle, by, awaiting } = deployment;
-    const id = orderedUuid();
-    tx.send('INSERT INTO deployments VALUES ($1, $2, $3, $4, $5)', [
-      id,
-      name,
-      new Date(this.context.now()),
-      by,
-      awaiting,
-    ]);
-    for (const file of resources)
-      tx.send('INSERT INTO resources VALUES ($1, $2, $3)', [id, file.name, file.content]);
-    for (const { model, resourceName } of bundle.processes) {
-      const forms = await this.bindForms(tx, model, bundle);
-      tx.send(insertDefinition, [
-        model.key,
-        awaiting ? 'awaiting-approval' : 'live',
-        model.name,
-        model.documentation,
-        id,
-        resourceName,
-        model.start.processor.traits?.formKey !== undefined,
-        JSON.stringify(forms),
-      ]);
-      if ([...model.nodes.values()].some(({ processor }) => processor.traits?.startsSaga)) {
-        guardModel(tx, model.key, { review: false });
-      }
-    }
-    return id;
-  }
-
-  /** A version keeps its own copy of its forms: those deployed with it, or else those of the version before. */
-  private async bindForms(
-    tx: Transaction,
-    model: ProcessModel,
-    bundle: Bundle,
-  ): Promise<Record<string, JsonObject>> {
-    const { definitions } = this.context;
-    const before = await definitions.findLive(tx, 'key', model.key);
-    const inherited = before && (await definitions.get(tx, before.id)).forms;
-    const keys = [...model.nodes.values()].flatMap(({ processor }) => processor.traits?.formKey ?? []);
-    return Object.fromEntries(
-      keys.flatMap((key) => {
-        const form = bundle.forms.get(key.replace(/^camunda-forms:deployment:/, '')) ?? inherited?.get(key);
-        return form ? [[key, form.schema]] : [];
-      }),
-    );
   }
 }
 

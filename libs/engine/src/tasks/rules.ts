@@ -71,6 +71,19 @@ export function barredFrom(execution: Execution, review: Review | null): string[
   return [...new Set([...excludedUsers(execution), ...(review?.initiator ? [review.initiator] : [])])];
 }
 
+/** Whether the caller has the task, or could take it. */
+export function whyNotHold(open: OpenTask, caller: Caller): WhyNot | undefined {
+  return whyReadOnly(caller) ?? whyNotWork(open, caller) ?? whyTaken(open.task, caller.subject);
+}
+
+/** Whether the caller may comment on it. Somebody who did an earlier step may, though they cannot do this one. */
+export function whyNotContribute(open: OpenTask, caller: Caller): WhyNot | undefined {
+  const barred = whyReadOnly(caller) ?? whyInitiator(open, caller.subject);
+  return (
+    barred ?? (hasRole(caller, Roles.supervisors) ? undefined : whyNotWork({ ...open, excluded: [] }, caller))
+  );
+}
+
 function whyNotFinish(open: OpenTask, caller: Caller): WhyNot | undefined {
   const whyNot = whyNotWork(open, caller) ?? whyTaken(open.task, caller.subject);
   if (whyNot || open.task.delegation !== 'pending') return whyNot;

@@ -1,4 +1,4 @@
-import { whyUnstorable, type Form, type Json, type Variable } from '@countersign/bpmn';
+import { whyUnstorable, type Form, type Json, type Scope, type Variable } from '@countersign/bpmn';
 import type { FieldProblem } from '@countersign/runtime';
 import { refuseProblems } from '../denial.js';
 import type { Review } from './review.js';
@@ -26,6 +26,12 @@ export function expectedBy(form: Form | undefined, review: Review | null): Expec
   };
 }
 
+/** What was given, and the form's defaults for what was not. */
+export function withDefaults(given: Variable[], form: Form | undefined, scope: Scope): Variable[] {
+  const omitted = form?.omitted(new Set(given.map(({ name }) => name)), scope) ?? [];
+  return [...given, ...omitted.map(([name, value]) => ({ name, value }))];
+}
+
 /** Refuses variables that may not be set, naming each. With `partial`, none is required. */
 export function checkSubmission(
   variables: Variable[],
@@ -34,22 +40,25 @@ export function checkSubmission(
     sealed = [],
     review = false,
     partial = false,
-  }: { sealed?: string[]; review?: boolean; partial?: boolean } = {},
+    scope,
+  }: { sealed?: string[]; review?: boolean; partial?: boolean; scope?: Scope } = {},
 ): void {
   const problems = new Map<string, string>();
   const values = new Map<string, Json>();
   const note = (field: string, message: string | undefined) => {
     if (message && !problems.has(field)) problems.set(field, message);
   };
+  const [allowed, inForm] = [new Set(fields), new Set(form?.fields)];
+  const stranger = `is not among the fields: ${fields?.join(', ').slice(0, 1_000) ?? ''}`;
   for (const { name, value } of variables) {
     note(name, whyUnstorable(name, value));
     if (values.has(name)) note(name, 'is given twice');
     if (sealed.includes(name)) note(name, 'is a fact, and cannot change');
-    if (fields && !fields.includes(name)) note(name, `is not among the fields: ${fields.join(', ')}`);
+    if (fields && !allowed.has(name)) note(name, stranger);
     values.set(name, value);
   }
-  const ofForm = new Map([...values].filter(([name]) => form?.fields.includes(name)));
-  for (const { field, message } of form?.check(ofForm, partial) ?? []) note(field, message);
+  const ofForm = new Map([...values].filter(([name]) => inForm.has(name)));
+  for (const { field, message } of form?.check(ofForm, partial, scope) ?? []) note(field, message);
   if (review && fields?.includes('decision')) {
     for (const { field, message } of voteProblems(values, decisions)) {
       if (!partial || values.has(field)) note(field, message);

@@ -5,6 +5,7 @@ export const TASK_TABLES = `
     instance_id uuid NOT NULL,
     created_at timestamptz NOT NULL,
     due_at timestamptz,
+    follow_up_at timestamptz,
     claimed_at timestamptz,
     ended_at timestamptz,
     token_id integer NOT NULL,
@@ -36,4 +37,27 @@ export const TASK_TABLES = `
   ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
   CREATE INDEX ON inbox (principal, due_at, task_id);
   CREATE INDEX ON inbox (principal, priority, task_id);
+
+  CREATE TABLE task_drafts (
+    task_id uuid,
+    author text,
+    root_id uuid NOT NULL,
+    saved_at timestamptz NOT NULL,
+    variables json NOT NULL,
+    PRIMARY KEY (task_id, author)
+  );
+  CREATE INDEX ON task_drafts (root_id);
+
+  CREATE TABLE task_notes (
+    id uuid PRIMARY KEY,
+    task_id uuid NOT NULL,
+    root_id uuid NOT NULL,
+    kind text NOT NULL CHECK (kind IN ('comment', 'attachment')),
+    author text NOT NULL,
+    at timestamptz NOT NULL,
+    detail json NOT NULL,
+    content bytea
+  );
+  CREATE INDEX ON task_notes (task_id);
+  CREATE INDEX ON task_notes (root_id);
 `;

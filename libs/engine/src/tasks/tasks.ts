@@ -8,17 +8,17 @@ import {
   type Task,
   type Variable,
 } from '@countersign/bpmn';
-import { sql, type Queryable } from '@countersign/database';
+import type { Queryable } from '@countersign/database';
 import { maySee } from '../access.js';
-import { attempt } from '../audit/audit-trail.js';
 import type { Command } from '../commands/command.js';
 import { loadInstance, type Lookup } from '../commands/instance-row.js';
 import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { Denial, notFound, type WhyNot } from '../denial.js';
 import { describeVariables, type DescribedVariable } from '../queries/variables.js';
+import { onOpenTask } from './open-task.js';
 import { decide, type Move } from './rules.js';
-import { checkSubmission, expectedBy, valuesOf } from './submission.js';
+import { checkSubmission, expectedBy, valuesOf, withDefaults } from './submission.js';
 
 /** An open task as one caller finds it. */
 export interface TaskDetail {
@@ -41,36 +41,28 @@ const EVENTS: Record<Move['action'], string> = {
   complete: 'task-completed',
 };
 
-const ending = sql<{ assignee: string | null; delete_reason: string | null; ended_at: Date }>(
-  'SELECT assignee, delete_reason, ended_at FROM tasks WHERE id = $1',
-);
-
 export class Tasks {
   constructor(private readonly context: EngineContext) {}
 
   /** `variables` count only when completing or resolving. If anything that follows fails, the task stays as it was. */
   act(caller: Caller, taskId: string, move: Move, variables: Variable[] = []): Promise<void> {
-    return attempt(
-      this.context,
-      { caller, action: move.action, lookup: 'task', id: taskId },
-      async (command) => {
-        const [execution] = command.run.find(({ task }) => task?.id === taskId.toLowerCase());
-        const task = execution?.token.task;
-        if (!execution || !task) throw await whyClosed(command.tx, taskId);
-
-        const open = { task, excluded: excludedUsers(execution), review: command.instance.review };
-        const after = decide(open, caller, move, execution.now);
-        if ('code' in after) throw new Denial(after);
-        changeTask(execution, after);
-        const event = { type: EVENTS[move.action], task: task.id };
-        if (move.action === 'complete' || move.action === 'resolve') {
-          submit(command, execution, { caller, task, variables, completes: move.action === 'complete' });
-          command.audit({ ...event, variables: valuesOf(variables) });
-        } else {
-          command.audit({ ...event, assignee: after.assignee });
-        }
-      },
-    );
+    return onOpenTask(this.context, caller, taskId, move.action, (open) => {
+      const { command, execution, task } = open;
+      const after = decide(open, caller, move, execution.now);
+      if ('code' in after) throw new Denial(after);
+      changeTask(execution, after);
+      const event = { type: EVENTS[move.action], task: task.id };
+      const completes = move.action === 'complete';
+      if (completes || move.action === 'resolve') {
+        submit(command, execution, { caller, task, variables, completes });
+        command.audit({ ...event, variables: valuesOf(variables) });
+      } else {
+        command.audit({ ...event, assignee: after.assignee });
+      }
+      if (after.assignee !== task.assignee)
+        execution.notify(completes ? 'claimed to complete' : 'assignment');
+      if (completes) execution.complete();
+    });
   }
 
   /** The open tasks of an instance, or of the instance that a task is in. */
@@ -102,7 +94,11 @@ export class Tasks {
           form: form?.schema ?? null,
           mayAct: !('code' in after),
           whyNot: 'code' in after ? after : null,
-          variables: describeVariables(execution.variables(), types, 'global'),
+          variables: describeVariables(execution.variables(), types, 'global').map((variable) =>
+            Object.hasOwn(execution.token.variables ?? {}, variable.name)
+              ? { ...variable, scope: 'local' as const }
+              : variable,
+          ),
         };
       });
   }
@@ -126,12 +122,14 @@ function submit(
 ): void {
   const { review } = command.instance;
   const expected = expectedBy(command.loaded.formAt(execution), review);
-  checkSubmission(variables, expected, {
+  const all = completes ? withDefaults(variables, expected.form, execution) : variables;
+  checkSubmission(all, expected, {
+    scope: execution,
     sealed: execution.process.sealed,
     review: !!review,
     partial: !completes,
   });
-  submitToTask(execution, caller.subject, variables);
+  submitToTask(execution, caller.subject, all);
   if (!completes) return;
 
   const { decision, reason } = valuesOf(variables) ?? {};
@@ -143,16 +141,4 @@ function submit(
     };
     review.votes.push({ taskId: task.id, taskName: task.name, decision, reason, ...voter });
   }
-  execution.complete();
-}
-
-async function whyClosed(db: Queryable, taskId: string): Promise<Error> {
-  const [task] = await db.query(ending, [taskId]);
-  if (!task) return notFound('task', taskId);
-  const when = task.ended_at.toISOString();
-  const message =
-    task.delete_reason === null
-      ? `${task.assignee ?? 'Somebody'} completed this task at ${when}.`
-      : `This task was closed at ${when}, and nothing that you sent was saved. ${task.delete_reason}`;
-  return new Denial({ code: 'task-closed', message });
 }

@@ -9,6 +9,11 @@ export const DEMO_USERS = {
   'officer-1': { roles: ['compliance'], does: 'Reviews held payments' },
   'officer-2': { roles: ['compliance'], does: 'Gives the second opinion' },
   supervisor: { roles: ['compliance', 'compliance-supervisors'], does: 'Settles disagreements' },
+  'supervisor-2': {
+    roles: ['compliance', 'compliance-supervisors'],
+    does: 'Settles what the first supervisor voted on',
+  },
+  lender: { roles: ['lending'], does: 'Takes loan applications' },
   operator: { roles: ['operators'], does: 'Looks after accounts, watchlists and jobs' },
   auditor: { roles: ['auditors'], does: 'Reads everything, changes nothing' },
   modeller: { roles: ['modellers'], does: 'Deploys and tries out models' },

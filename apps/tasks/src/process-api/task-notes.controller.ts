@@ -1,0 +1,164 @@
+import type { Caller } from '@countersign/auth';
+import { Engine, type Note } from '@countersign/engine';
+import { AllowSignedIn, CurrentCaller } from '@countersign/http';
+import { Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
+import {
+  Body,
+  Controller,
+  Delete,
+  Get,
+  Header,
+  HttpCode,
+  Inject,
+  Param,
+  Post,
+  Req,
+  StreamableFile,
+} from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { readUpload } from './uploads.js';
+
+const prose = (length: number) =>
+  z
+    .string()
+    .min(1)
+    .max(length)
+    .regex(/^[^\0\p{Cs}]*$/u, 'must be text');
+const commenting = z.object({ message: prose(10_000) });
+const described = z.object({
+  name: plainText(255),
+  description: prose(4_000).nullish(),
+  type: plainText(255).nullish(),
+});
+const linked = described.extend({ externalUrl: z.url({ protocol: /^https?$/ }).max(2_000) });
+
+@AllowSignedIn()
+@Controller('process-api')
+export class TaskNotesController {
+  constructor(@Inject(Engine) private readonly engine: Engine) {}
+
+  @Post('runtime/tasks/:task/comments')
+  async comment(
+    @CurrentCaller() caller: Caller,
+    @Param('task') task: string,
+    @Body({ schema: commenting }) { message }: z.output<typeof commenting>,
+  ): Promise<object> {
+    return asComment(await this.engine.notes.add(caller, task, { kind: 'comment', message }));
+  }
+
+  @Get('runtime/tasks/:task/comments')
+  async comments(@CurrentCaller() caller: Caller, @Param('task') task: string): Promise<object[]> {
+    return (await this.engine.notes.list(caller, task, 'comment')).map(asComment);
+  }
+
+  @Get('runtime/tasks/:task/comments/:id')
+  async oneComment(
+    @CurrentCaller() caller: Caller,
+    @Param('task') task: string,
+    @Param('id') id: string,
+  ): Promise<object> {
+    return asComment(await this.engine.notes.one(caller, task, 'comment', id));
+  }
+
+  @Delete('runtime/tasks/:task/comments/:id')
+  @HttpCode(204)
+  removeComment(
+    @CurrentCaller() caller: Caller,
+    @Param('task') task: string,
+    @Param('id') id: string,
+  ): Promise<void> {
+    return this.engine.notes.remove(caller, task, 'comment', id);
+  }
+
+  /** A file, as a multipart body, or a link, as JSON. The service never follows the link. */
+  @Post('runtime/tasks/:task/attachments')
+  async attach(
+    @CurrentCaller() caller: Caller,
+    @Param('task') task: string,
+    @Req() request: FastifyRequest,
+  ): Promise<object> {
+    // Nobody's upload is read unless they can see the task.
+    await this.engine.notes.list(caller, task, 'attachment');
+    const attachment = request.isMultipart() ? await readFile(request) : parseOrRefuse(linked, request.body);
+    return asAttachment(
+      await this.engine.notes.add(caller, task, { kind: 'attachment', ...attachment }),
+      request,
+    );
+  }
+
+  @Get('runtime/tasks/:task/attachments')
+  async attachments(
+    @CurrentCaller() caller: Caller,
+    @Param('task') task: string,
+    @Req() request: FastifyRequest,
+  ): Promise<object[]> {
+    return (await this.engine.notes.list(caller, task, 'attachment')).map((note) =>
+      asAttachment(note, request),
+    );
+  }
+
+  @Get('runtime/tasks/:task/attachments/:id')
+  async attachment(
+    @CurrentCaller() caller: Caller,
+    @Param('task') task: string,
+    @Param('id') id: string,
+    @Req() request: FastifyRequest,
+  ): Promise<object> {
+    return asAttachment(await this.engine.notes.one(caller, task, 'attachment', id), request);
+  }
+
+  /** Whatever it claims to be, a browser saves it and does not show it. */
+  @Get('runtime/tasks/:task/attachments/:id/content')
+  @Header('x-content-type-options', 'nosniff')
+  @Header('content-security-policy', "sandbox; default-src 'none'")
+  async content(
+    @CurrentCaller() caller: Caller,
+    @Param('task') task: string,
+    @Param('id') id: string,
+  ): Promise<StreamableFile> {
+    const { name, content } = await this.engine.notes.content(caller, task, id);
+    const encoded = encodeURIComponent(name).replace(
+      /['()*]/g,
+      (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+    );
+    return new StreamableFile(content, {
+      type: 'application/octet-stream',
+      disposition: `attachment; filename*=UTF-8''${encoded}`,
+    });
+  }
+
+  @Delete('runtime/tasks/:task/attachments/:id')
+  @HttpCode(204)
+  detach(
+    @CurrentCaller() caller: Caller,
+    @Param('task') task: string,
+    @Param('id') id: string,
+  ): Promise<void> {
+    return this.engine.notes.remove(caller, task, 'attachment', id);
+  }
+}
+
+async function readFile(request: FastifyRequest): Promise<z.output<typeof described> & { content: Buffer }> {
+  const { resources, fields } = await readUpload(request);
+  const [file, another] = resources;
+  if (!file || another) throw Refusal.ofField('invalid', 'file', 'An attachment is one file.');
+  return { ...parseOrRefuse(described, { name: file.name, ...fields }), content: file.content };
+}
+
+function asComment({ hasContent: _, ...comment }: Note): object {
+  return comment;
+}
+
+function asAttachment({ author, hasContent, ...note }: Note, { protocol, host }: FastifyRequest): object {
+  const url = `${protocol}://${host}/process-api/runtime/tasks/${note.taskId as string}/attachments/${note.id}`;
+  return {
+    description: null,
+    type: null,
+    externalUrl: null,
+    ...note,
+    userId: author,
+    url,
+    contentUrl: hasContent ? `${url}/content` : null,
+  };
+}

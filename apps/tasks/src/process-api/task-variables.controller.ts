@@ -1,0 +1,109 @@
+import type { Caller } from '@countersign/auth';
+import { Engine, notFound, type DescribedVariable, type Draft } from '@countersign/engine';
+import { AllowSignedIn, CurrentCaller } from '@countersign/http';
+import { Refusal, parseOrRefuse } from '@countersign/runtime';
+import { Body, Controller, Delete, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
+import { z } from 'zod';
+import { variables } from './variables.js';
+
+const scoped = z.object({ scope: z.enum(['local', 'global']).nullish() });
+const onlyLocal = z.object({ scope: z.literal('local').optional() });
+const drafting = z.strictObject({ variables });
+type Scoped = z.output<typeof scoped>;
+
+@AllowSignedIn()
+@Controller('process-api/runtime/tasks/:id')
+export class TaskVariablesController {
+  constructor(@Inject(Engine) private readonly engine: Engine) {}
+
+  @Get('variables')
+  async list(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query({ schema: scoped }) { scope }: Scoped,
+  ): Promise<DescribedVariable[]> {
+    return (await this.engine.tasks.detail(caller, id)).variables.filter(
+      (variable) => !scope || variable.scope === scope,
+    );
+  }
+
+  @Get('variables/:name')
+  async one(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Param('name') name: string,
+    @Query({ schema: scoped }) query: Scoped,
+  ): Promise<DescribedVariable> {
+    const found = (await this.list(caller, id, query)).find((variable) => variable.name === name);
+    if (!found) throw notFound('variable of the task', name);
+    return found;
+  }
+
+  @Post('variables')
+  create(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() body: unknown,
+  ): Promise<DescribedVariable[]> {
+    return this.set(caller, id, body, true);
+  }
+
+  @Put('variables/:name')
+  async update(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Param('name') name: string,
+    @Body() body?: object,
+  ): Promise<DescribedVariable | undefined> {
+    await this.one(caller, id, name, { scope: parseOrRefuse(scoped, body).scope ?? 'local' });
+    return (await this.set(caller, id, [{ ...body, name }], false))[0];
+  }
+
+  @Delete(['variables', 'variables/:name'])
+  @HttpCode(204)
+  remove(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query({ schema: onlyLocal }) _query: unknown,
+    @Param('name') name?: string,
+  ): Promise<void> {
+    return this.engine.taskEdits.removeVariables(caller, id, name);
+  }
+
+  @Put('draft')
+  saveDraft(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body({ schema: drafting }) body: z.output<typeof drafting>,
+  ): Promise<Draft> {
+    return this.engine.drafts.save(caller, id, body.variables);
+  }
+
+  @Get('draft')
+  draft(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Draft> {
+    return this.engine.drafts.get(caller, id);
+  }
+
+  @Delete('draft')
+  @HttpCode(204)
+  discardDraft(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    return this.engine.drafts.discard(caller, id);
+  }
+
+  /** As in Flowable, a variable is the task's own unless it says otherwise, and one request has one scope. */
+  private async set(
+    caller: Caller,
+    id: string,
+    body: unknown,
+    create: boolean,
+  ): Promise<DescribedVariable[]> {
+    const given = parseOrRefuse(variables.min(1), body);
+    const [scope, other] = new Set(
+      parseOrRefuse(z.array(scoped), body).map((variable) => variable.scope ?? 'local'),
+    );
+    if (other) throw Refusal.ofField('invalid', 'scope', 'must be the same for every variable');
+    await this.engine.taskEdits.setVariables(caller, id, given, { local: scope === 'local', create });
+    const names = new Set(given.map(({ name }) => name));
+    return (await this.list(caller, id, {})).filter(({ name }) => names.has(name));
+  }
+}

@@ -1,0 +1,2 @@
+export { readDecisions } from './read-decisions.js';
+export type { Decision, Outcome } from './decision.js';

@@ -1,0 +1,2 @@
+export { BpmnError } from './bpmn-error.js';
+export type * from './handler.js';

@@ -1,0 +1,1 @@
+export { Sandbox, ScriptError, type SandboxLimits, type Script } from './sandbox.js';
