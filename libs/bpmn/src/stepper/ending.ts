@@ -27,6 +27,9 @@ export function* interruptInside(scope: Execution, reason: string, except?: Exec
 /** `reason` says why it did not complete. */
 export function end(execution: Execution, reason: string | null): void {
   const { token } = execution;
+  // What other branches had planned at its commit must not be lost with it.
+  for (const { kind, operations = [] } of token.jobs ?? [])
+    if (kind === 'resume') execution.run.resume(operations);
   disarm(execution);
   if (token.task) execution.record({ type: 'task-ended', task: token.task, reason });
   if (token.process && token.phase !== 'leaving') {

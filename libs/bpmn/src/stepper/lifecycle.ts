@@ -26,6 +26,7 @@ export function* activate(execution: Execution): Steps {
   const { token, node, isLoopBody } = execution;
   if (token.phase === 'arriving' && node.processor.join && node.incoming.length > 1) {
     token.phase = 'joining';
+    execution.run.stirred.add(token.parentId);
     return;
   }
   token.phase = 'active';

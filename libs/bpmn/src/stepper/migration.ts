@@ -43,6 +43,7 @@ export class Migration {
     for (const [index, { execution }] of kept.entries()) {
       for (const event of armed[index] ?? []) arm(execution, event);
     }
+    run.resume([]);
     const scopes = new Map(kept.map(({ execution, node }) => [node, execution]));
     for (const node of this.moved.values()) this.enter(node.scope, scopes).spawn(node);
     for (const { execution, node } of kept) {

@@ -26,6 +26,8 @@ export class Run {
   triggerDepth = 0;
   /** Who asked for it, if a person did. */
   actor: string | null = null;
+  /** The scopes in which a token has come or gone. A join anywhere else is as it was, and is not looked at. */
+  readonly stirred = new Set<number | undefined>();
   state!: InstanceState;
   private children = new Map<number | undefined, Set<number>>();
   private liveTokens = 0;
@@ -76,6 +78,7 @@ export class Run {
     const token: Token = { id: ++this.state.lastTokenId, phase: 'arriving', ...detail };
     this.state.tokens[token.id] = token;
     this.link(token);
+    this.stirred.add(token.parentId);
     return new Execution(this, token.id);
   }
 
@@ -84,6 +87,13 @@ export class Run {
     this.children.get(token.parentId)?.delete(token.id);
     this.children.delete(token.id);
     this.liveTokens--;
+    this.stirred.add(token.parentId);
+  }
+
+  /** Takes up work that an earlier command left unfinished, which may have been anywhere. */
+  resume(operations: Operation[]): void {
+    this.agenda.push(...operations);
+    for (const scopeId of this.children.keys()) this.stirred.add(scopeId);
   }
 
   /** Goes on from another state of the same instance. */

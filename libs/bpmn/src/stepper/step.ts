@@ -83,6 +83,7 @@ function* fire(holder: Execution, jobId: string): Steps {
   holder.removeJobs((held) => held === job);
   run.triggerDepth = job.triggerDepth ?? 0;
   if (job.kind === 'timer') yield* timerFired(holder, job);
+  else if (job.kind === 'resume') run.resume(job.operations ?? []);
   else if (job.operations) run.agenda.push(...job.operations);
   else run.plan(job.kind === 'enter' ? 'activate' : 'leave', holder);
 }
@@ -104,7 +105,7 @@ function loopDetector(): (node: FlowNode) => void {
 function openJoins(run: Run): boolean {
   const gateways = new Map<string, Execution[]>();
   for (const { id, phase, parentId = 0, elementId } of Object.values(run.state.tokens)) {
-    if (phase !== 'joining') continue;
+    if (phase !== 'joining' || !run.stirred.has(parentId)) continue;
     const key = `${parentId} ${elementId}`;
     const waiting = gateways.get(key) ?? [];
     waiting.push(new Execution(run, id));

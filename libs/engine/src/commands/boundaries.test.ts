@@ -86,6 +86,30 @@ test('T9: what came before a commit stays, and only an operator runs the script 
   expect((await t.engine.auditTrail(auditor, instanceId)).whole).toBe(true);
 });
 
+test('other branches go on when a task that failed after its commit is interrupted', async () => {
+  const key = await t.deploy(
+    script('s', `ctx.commit(); ${THROWS}`),
+    boundary('m', 's', event('message', 'drop')),
+    '<task id="x"/>',
+    userTasks('beside'),
+    'start -> s',
+    'start -> x -> beside',
+  );
+  const { instanceId } = await t.start(key).catch((error) => error);
+  await t.engine.events.deliver(operator, instanceId, { kind: 'message', name: 'drop' });
+  expect([await t.openTasks(instanceId), await t.rows('deadLetterJobs', instanceId)]).toEqual([
+    ['beside'],
+    [],
+  ]);
+});
+
+test('a flow takes a condition in JavaScript', async () => {
+  const flow = (to, test) =>
+    `<sequenceFlow sourceRef="start" targetRef="${to}"><conditionExpression language="javascript">${test}</conditionExpression></sequenceFlow>`;
+  const key = await t.deploy(userTasks('a', 'b'), flow('a', 'n === 1'), flow('b', 'n === 2'));
+  expect(await t.openTasks(await t.start(key, { n: 2 }))).toEqual(['b']);
+});
+
 test('a command that waited for the lock gets in at a commit, and neither loses its work', async () => {
   const id = await t.run(
     userTasks('a', 'b', 'c'),
