@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { sketch } from '@countersign/bpmn';
+import { packageRoot } from '@countersign/runtime';
 import { digestOfFacts } from '@countersign/seam';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
@@ -122,6 +125,28 @@ test('a repair is acknowledged by an operator, and by no officer', async () => {
   expect(await refusalOf(t.vote(pay, supervisor, 'acknowledged'))).toBe('not-reviewer');
   await t.vote(pay, operator, 'acknowledged');
   expect((await theCase()).outcome).toBe('acknowledged');
+});
+
+test("a referral's chain follows its table, once a second person has approved that", async () => {
+  const shipped = readFileSync(join(packageRoot(), 'models', 'risk-review.chain.dmn'), 'utf8');
+  const table = (text) => [{ name: 'chain.dmn', content: Buffer.from(text) }];
+  const afterOneApproval = async () => {
+    pay = randomUUID();
+    await t.request(pay, { model: 'risk-review', requiredPeople: 1, outcomes: ['approve', 'reject'] });
+    await t.vote(pay, officer1, 'approve');
+    return (await theCase()).tasks.map(({ candidateGroups }) => candidateGroups);
+  };
+  const { deployments } = t.engine;
+  const stricter = await deployments.deploy(
+    modeller,
+    'chain',
+    table(shipped.replace('>null<', '>"compliance-supervisors"<')),
+  );
+  expect(await afterOneApproval()).toEqual([]);
+  await deployments.approve(supervisor, stricter);
+  expect(await afterOneApproval()).toEqual([['compliance-supervisors']]);
+  expect(await refusalOf(deployments.delete(modeller, stricter, false))).toBe('not-allowed');
+  await deployments.approve(supervisor, await deployments.deploy(modeller, 'chain', table(shipped)));
 });
 
 describe('a modeller', () => {

@@ -16,7 +16,10 @@ export function iterations(
   }));
   return function* each(scope: Scope, depth = 0): Generator<Scope> {
     const loop = loops[depth];
-    if (!loop) return yield scope;
+    if (!loop) {
+      yield scope;
+      return;
+    }
     for (const item of itemsOf(loop.bounds.map((bound) => bound(scope)))) {
       scope.spend(2);
       yield* each(scope.with({ [loop.name]: item }), depth + 1);

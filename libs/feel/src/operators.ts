@@ -123,5 +123,5 @@ export function any(values: Value[]): boolean | null {
 /** Dates, times and durations are feelin's. */
 export function temporal(expression: string, a: Value, b: Value, scope: Scope): Value {
   scope.spend(20 * DEAR);
-  return (evaluate(expression, { a, b }).value ?? null) as Value;
+  return (evaluate(expression, { a, b }).value as Value | undefined) ?? null;
 }

@@ -86,10 +86,16 @@ export class Sandbox {
       };
       const onAbort = () => reject(new ScriptError('The script was stopped.'));
       const onReport = (report: Report) => {
-        if (report.type === 'started') return startClock();
+        if (report.type === 'started') {
+          startClock();
+          return;
+        }
         clearTimeout(clock);
         leftMs -= performance.now() - since;
-        if (report.type === 'ended') return resolve(report);
+        if (report.type === 'ended') {
+          resolve(report);
+          return;
+        }
         void answer(script, report.call).then((reply) => {
           if (over) return;
           startClock();

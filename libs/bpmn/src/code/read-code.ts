@@ -62,6 +62,12 @@ export function readNamed(
   const call = source === undefined ? undefined : Expression.beanCall(source);
   if (!call) return source === undefined ? undefined : readJuel(xml, source, reader, aside);
   const name = `${call.bean}.${call.method}`;
+  if (aside?.ofTask && call.bean === 'task') {
+    return performing(
+      (scope) => ({ kind: 'script', source: `${name}(...${JSON.stringify(call.args(scope))})` }),
+      aside,
+    );
+  }
   return {
     handler: name,
     ...performing((scope) => ({ kind: 'handler', name, fields: {}, args: call.args(scope) }), aside),

@@ -85,7 +85,11 @@ export class Instances {
       const variables = withDefaults(given, form, scope);
       // The vendors' clients send more than a form inside the model lists, and only a guarded model minds.
       const open = !live.guarded && form === start.processor.traits?.form;
-      checkSubmission(variables, { ...expectedBy(form, null), ...(open && { fields: undefined }) }, { scope });
+      checkSubmission(
+        variables,
+        { ...expectedBy(form, null), ...(open && { fields: undefined }) },
+        { scope },
+      );
 
       const id = orderedUuid();
       const command = beginInstance(this.context, tx, definition, {

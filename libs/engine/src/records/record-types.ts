@@ -20,8 +20,8 @@ const uniqueKeys = z
 /** The hashes of the unique keys `$keys` of the record `value`. As in SQL, a key with a null in it clashes with none. */
 export const keyHashes = (keys: string) => `
   SELECT key, sha256(convert_to(key::text || parts::text, 'UTF8')) AS hash
-  FROM jsonb_array_elements(${keys}::jsonb) key,
-    LATERAL (SELECT jsonb_agg(value -> name) AS parts FROM jsonb_array_elements_text(key) name) found
+  FROM jsonb_array_elements(${keys}::jsonb) listed (key),
+    LATERAL (SELECT jsonb_agg(value -> name) AS parts FROM jsonb_array_elements_text(key) fields (name)) found
   WHERE NOT parts @> '[null]'`;
 
 /** A type of business record: a JSON Schema, whose `x-unique` lists its unique keys. */

@@ -1,4 +1,11 @@
-import { Form, compile, decodeText, type FlowNode, type JsonObject, type ProcessModel } from '@countersign/bpmn';
+import {
+  Form,
+  compile,
+  decodeText,
+  type FlowNode,
+  type JsonObject,
+  type ProcessModel,
+} from '@countersign/bpmn';
 import { sql, type Queryable, type Transaction } from '@countersign/database';
 import { LRUCache } from 'lru-cache';
 

@@ -38,10 +38,21 @@ test('two nodes that start together ship a model once', async () => {
 
 test('one person alone can neither replace, bypass nor remove a guarded model', async () => {
   const { deployments, instances } = t.engine;
-  await deployments.ship('g', [model('guarded', 'strict')], { review: false });
-  const id = await deploy(model('guarded', 'lax'));
+  const lender = person('lender', 'lending');
+  const forLenders = (task) => {
+    const { name, content } = model('guarded', task);
+    return {
+      name,
+      content: Buffer.from(
+        content.toString().replace('<process ', '<process flowable:candidateStarterGroups="lending" '),
+      ),
+    };
+  };
+  await deployments.ship('g', [forLenders('strict')], { review: false });
+  const id = await deploy(forLenders('lax'));
   const [first, second] = (await t.engine.list(auditor, 'definitions', { key: 'guarded' })).data;
-  const running = await t.start('guarded');
+  await expect(t.start('guarded')).rejects.toThrow('not among those who may start');
+  const running = await t.start('guarded', {}, lender);
   expect(await t.openTasks(running)).toEqual(['strict']);
   await expect(instances.setVariables(modeller, running, [])).rejects.toThrow('only by its own tasks');
   await expect(instances.start(modeller, { by: 'id', definition: second.id })).rejects.toThrow(
@@ -51,7 +62,7 @@ test('one person alone can neither replace, bypass nor remove a guarded model', 
   await expect(deployments.approve(operator, id)).rejects.toThrow('Only modellers or');
 
   await deployments.approve(person('modeller-2', 'modellers'), id);
-  expect(await t.openTasks(await t.start('guarded'))).toEqual(['lax']);
+  expect(await t.openTasks(await t.start('guarded', {}, lender))).toEqual(['lax']);
   await expect(instances.start(modeller, { by: 'id', definition: first.id })).rejects.toThrow(
     'Only the latest',
   );

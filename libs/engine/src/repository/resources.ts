@@ -1,5 +1,12 @@
 import { Script } from 'node:vm';
-import { Form, compile, decodeText, type JsonObject, type ModelProblem, type ProcessModel } from '@countersign/bpmn';
+import {
+  Form,
+  compile,
+  decodeText,
+  type JsonObject,
+  type ModelProblem,
+  type ProcessModel,
+} from '@countersign/bpmn';
 import { readDecisions, type Decision } from '@countersign/dmn';
 import { lintProcesses } from '@countersign/lint';
 import type { FieldProblem } from '@countersign/runtime';

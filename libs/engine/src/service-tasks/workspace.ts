@@ -40,7 +40,7 @@ export class Workspace {
 
   execution(): ExecutionApi {
     const { call, visible, localNames } = this;
-    const setVariable = (name: string, given: Json) => {
+    const setVariable = (name: string, given: unknown) => {
       const text = JSON.stringify(given ?? null);
       this.characters += text.length + checked(z.string(), name, "A variable's name").length;
       if (this.characters > MAX_CHARACTERS)
