@@ -39,7 +39,9 @@ export async function observe(engine: RestEngine, topics: ReadonlyMap<string, st
     topics.size > 0 ? oldestFirst<Job>('/external-job-api/jobs') : [],
   ]);
   // Flowable finishes a multi-instance or an external task in jobs of its own making. What matters is where those lead.
-  const internal = jobs.find(({ handlerType }) => /^(parallel-multi-instance|external-worker)/.test(handlerType));
+  const internal = jobs.find(({ handlerType }) =>
+    /^(parallel-multi-instance|external-worker)/.test(handlerType),
+  );
   if (internal) {
     await jobMove(engine, internal).make({});
     return observe(engine, topics);

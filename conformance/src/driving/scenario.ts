@@ -5,7 +5,7 @@ import { MODELLER, OPERATOR, asVariables, type ModelFile, type RestEngine } from
 export class Scenario {
   /** The topic of each external task. */
   readonly topics = new Map<string, string>();
-  /** The fields that each form lets a person fill in. */
+  /** The fields that each task's form lets a person fill in. */
   private readonly fields = new Map<string, string[]>();
   private readonly definitions: XmlElement;
 
@@ -23,9 +23,7 @@ export class Scenario {
     for (const element of descendantsOf(this.definitions)) {
       const [id = '', topic] = [element.attribute('id'), element.attribute('vendor:topic')];
       if (topic) this.topics.set(id, topic);
-      const fields = ['userTask', 'startEvent'].includes(element.name)
-        ? descendantsOf(element).filter(isField)
-        : [];
+      const fields = element.name === 'userTask' ? descendantsOf(element).filter(isField) : [];
       const editable = fields.filter((field) => !descendantsOf(field).some(saysReadOnly));
       if (fields.length > 0)
         this.fields.set(
@@ -56,7 +54,7 @@ export class Scenario {
         .find((event) => id && event.attribute('id') === id)
         ?.attribute('name');
     });
-    const variables = asVariables(this.variablesFor(start?.attribute('id'), inputs));
+    const variables = asVariables(inputs);
     if (signalName) return engine.call(OPERATOR, 'POST runtime/signals', { signalName, variables });
     const what = message ? { message } : { processDefinitionKey: process?.attribute('id') };
     return engine.call(MODELLER, 'POST runtime/process-instances', { ...what, variables });

@@ -48,4 +48,9 @@ export const KNOWN_DIFFERENCES: KnownDifference[] = [
     difference:
       /^only Countersign: (timer late|task last [^;]*; only Flowable: signal [^;]*; only Flowable: timer late)$/,
   },
+  {
+    name: 'An event sub-process that stops listening',
+    scenario: /^probe event-sub-process-and-(multi-instance|async-leave)$|^random (55|1136)$/,
+    difference: /^only Countersign: (signal|message) \w+ at (handlerStart|startEvent\d+)$/,
+  },
 ];

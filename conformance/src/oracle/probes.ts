@@ -54,23 +54,17 @@ const cancelled = (automatic: boolean) => [
   'cancelled -> last',
 ];
 
+const HANDLER = scope(
+  'subProcess',
+  'handler',
+  SIGNAL,
+  tasks('b'),
+  element('endEvent', 'handled'),
+  'handlerStart -> b -> handled',
+);
+
 const withHandler = (...more: string[]) => [
-  scope(
-    'subProcess',
-    'sub',
-    '',
-    tasks('a'),
-    element('endEvent', 'end'),
-    'subStart -> a -> end',
-    scope(
-      'subProcess',
-      'handler',
-      SIGNAL,
-      tasks('b'),
-      element('endEvent', 'handled'),
-      'handlerStart -> b -> handled',
-    ),
-  ),
+  scope('subProcess', 'sub', '', tasks('a'), element('endEvent', 'end'), 'subStart -> a -> end', HANDLER),
   ...more,
   'start -> sub -> last',
 ];
@@ -172,6 +166,29 @@ const PROBES: Record<string, string[]> = {
     ),
     'start -> c -> fork -> a -> b',
     'fork -> when -> last',
+  ],
+  'event-sub-process-and-multi-instance': [
+    FORK + tasks('a') + element('endEvent', 'end'),
+    element(
+      'userTask',
+      'many',
+      '<multiInstanceLoopCharacteristics><loopCardinality>1</loopCardinality></multiInstanceLoopCharacteristics>',
+    ),
+    HANDLER,
+    'start -> fork -> a -> end',
+    'fork -> many -> last',
+  ],
+  'event-sub-process-and-async-leave': [
+    FORK + tasks('a') + element('endEvent', 'end'),
+    element(
+      'subProcess',
+      'sub',
+      '<startEvent id="in"/><endEvent id="out"/>' + sketch.flows('in -> out'),
+      'flowable:asyncLeave="true"',
+    ),
+    HANDLER,
+    'start -> fork -> a -> end',
+    'fork -> sub -> last',
   ],
   'event-sub-process': withHandler(),
   'event-sub-process-and-boundary': withHandler(boundary('late', 'sub', HOUR), 'late -> last'),

@@ -1,4 +1,4 @@
-import type { RestEngine } from '../driving/rest-engine.js';
+import { OPERATOR, type RestEngine } from '../driving/rest-engine.js';
 import type { Scenario } from '../driving/scenario.js';
 import { eventsFirst, walk, workFirst } from '../driving/walk.js';
 import { failed, type Result } from './result.js';
@@ -13,8 +13,11 @@ export async function runToEnd(engine: RestEngine, scenario: Scenario): Promise<
       let total = 0;
       for (const values of inputs) {
         for (const strategy of strategies) {
+          const endedBefore = await countEnded(engine);
           const { steps, stopped } = await walk([engine], scenario, values, strategy);
           if (stopped) return failed(name, `After ${steps.at(-1) ?? ''}: ${stopped}`);
+          if ((await countEnded(engine)) === endedBefore)
+            return failed(name, 'History has no instance that ended.');
           total += steps.length;
         }
       }
@@ -27,4 +30,9 @@ export async function runToEnd(engine: RestEngine, scenario: Scenario): Promise<
   } catch (error) {
     return failed(name, error);
   }
+}
+
+async function countEnded(engine: RestEngine): Promise<number> {
+  const route = 'GET history/historic-process-instances?finished=true&size=1';
+  return (await engine.call<{ total: number }>(OPERATOR, route)).total;
 }
