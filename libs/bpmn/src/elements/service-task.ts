@@ -5,6 +5,7 @@ import type { Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
 import { readCamundaDecision, readFlowableDecision } from './decision-task.js';
 import { readHttpTask } from './http-task.js';
+import { parsePriority } from './user-task.js';
 
 const TYPES = new Map([
   ['http', readHttpTask],
@@ -62,13 +63,21 @@ function running(action: Action, traits: TaskTraits, xml: XmlElement, reader: Re
 /** Waits until a worker has taken its job and finished it. */
 function readExternalTask(xml: XmlElement, reader: Reader): Processor {
   const topic = reader.attribute(xml, 'vendor:topic');
+  const priority = reader.attribute(xml, 'vendor:taskPriority');
+  reader.tryConstant(xml, priority, parsePriority);
   if (!topic) reader.refuse(xml, 'An external task needs a topic.');
   return {
     traits: { topic: topic?.source, idempotencyKey: true },
     enter(execution) {
       const name = topic?.text(execution) ?? '';
       if (!name || name.length > 255) throw new Error('A topic has from 1 to 255 characters.');
-      execution.addJob({ kind: 'external', topic: name, elementId: execution.node.id, dueAt: execution.now });
+      execution.addJob({
+        kind: 'external',
+        topic: name,
+        priority: parsePriority(priority?.text(execution) ?? '0'),
+        elementId: execution.node.id,
+        dueAt: execution.now,
+      });
     },
   };
 }

@@ -140,7 +140,7 @@ function timeOf(expression: Expression | undefined, execution: Execution): numbe
   return text ? deadline(text, execution.now) : null;
 }
 
-function parsePriority(text: string): number {
+export function parsePriority(text: string): number {
   if (!/^-?\d{1,9}$/.test(text)) throw new Error('A priority is a whole number.');
   return Number(text);
 }

@@ -93,6 +93,8 @@ export type Job = Readonly<{
   kind: 'enter' | 'leave' | 'timer' | 'external' | 'signal' | 'resume';
   /** Of an external job, which a worker takes and the executor leaves alone. */
   topic?: string;
+  /** Workers take the external jobs of the highest first. */
+  priority?: number;
   elementId: string;
   dueAt: number;
   cycle?: Cycle;

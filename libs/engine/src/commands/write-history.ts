@@ -59,7 +59,11 @@ function activityRow({ instanceId, tokenId, node }: Change): object {
   };
 }
 
-export function jobRow({ id, kind, elementId, topic, dueAt }: Job, node: FlowNode, now: number) {
+export function jobRow(
+  { id, kind, elementId, topic, priority = 0, dueAt }: Job,
+  node: FlowNode,
+  now: number,
+) {
   const timer = kind === 'timer';
   const { handler, callsOut } = node.processor.traits ?? {};
   return {
@@ -67,6 +71,7 @@ export function jobRow({ id, kind, elementId, topic, dueAt }: Job, node: FlowNod
     element_id: elementId,
     timer,
     topic,
+    priority,
     suspended: false,
     // A timer does all its work under the instance's lock, and must not queue behind a slow call.
     exclusive: node.exclusive && !timer && kind !== 'external',

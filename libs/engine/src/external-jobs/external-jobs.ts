@@ -24,7 +24,7 @@ const acquire = sql<Row & { root_id: string }>(`
   WITH j AS (
     UPDATE jobs SET lease = gen_random_uuid(), worker = $2, run_at = $4 WHERE id = ANY (ARRAY(
       SELECT id FROM jobs WHERE topic = $1 AND attempts_left > 0 AND NOT suspended AND run_at <= $3
-      ORDER BY run_at LIMIT $5 FOR UPDATE SKIP LOCKED))
+      ORDER BY priority DESC, run_at LIMIT $5 FOR UPDATE SKIP LOCKED))
     RETURNING *)
   SELECT ${EXTERNAL_JOB_FIELDS}, j.root_id FROM j JOIN instances i ON i.id = j.instance_id ORDER BY j.id`);
 

@@ -65,3 +65,9 @@ test("a task's listeners hear its life in order, and cannot rename who completed
   expect(heard).toEqual(['create', 'create', 'assignment', 'complete', 'delete']);
   expect((await t.rows('historicTasks', done))[0].assignee).toBe('officer-1');
 });
+
+test('the job with the highest priority is taken first', async () => {
+  await t.run(external('ranked'), 'start -> a');
+  const urgent = await t.run(external('ranked', 'camunda:taskPriority="5"'), 'start -> a');
+  expect(await take('ranked')).toMatchObject([{ processInstanceId: urgent }]);
+});
