@@ -31,14 +31,13 @@ try {
   if (scenarios.length === 0) throw new Error('No model was chosen.');
 
   const totals = { models: scenarios.length, walks: 0, steps: 0, agreeing: 0, explained: 0, unexplained: 0 };
-  const unseen = new Set(
-    KNOWN_DIFFERENCES.filter((known) => scenarios.some(({ name }) => known.scenario.test(name))),
-  );
+  const stale: string[] = [];
   await Workbench.use(async (bench) => {
     const [ours, flowable] = [await bench.countersign(), await bench.flowable()];
     for (const scenario of scenarios) {
       const { name, model } = scenario;
       const expected = KNOWN_DIFFERENCES.filter((known) => known.scenario.test(name));
+      const unseen = new Set(expected);
       for (const { steps, difference, stopped } of await compare(ours, flowable, scenario)) {
         const known = expected.find((each) => each.difference.test(difference ?? ''));
         if (known) unseen.delete(known);
@@ -52,13 +51,13 @@ try {
           console.log(`DIFFERENT  ${name}, after ${path}\n           ${difference}`);
         }
       }
+      stale.push(...[...unseen].map((known) => `${name}: "${known.name}" is listed, but did not show.`));
       if (only && scenarios.length === 1) console.log(model.content);
     }
   });
   console.table(totals);
-  for (const { name } of unseen)
-    console.log(`STALE      "${name}" is listed as a difference, but did not show.`);
-  if (totals.unexplained + unseen.size > 0) process.exitCode = 1;
+  for (const line of stale) console.log(`STALE      ${line}`);
+  if (totals.unexplained + stale.length > 0) process.exitCode = 1;
 } catch (error) {
   console.error(error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message);
   process.exitCode = 1;
