@@ -62,7 +62,7 @@ export class XmlElement {
       onError(_level, message, context: { locator?: { lineNumber?: number } }) {
         throw (failure ??= new XmlError(
           `This is not well-formed XML: ${message}`,
-          context.locator?.lineNumber,
+          Math.max(context.locator?.lineNumber ?? 1, 1),
         ));
       },
     });
