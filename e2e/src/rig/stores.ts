@@ -13,6 +13,8 @@ export class Stores {
 
   constructor(url: string) {
     this.pool = new pg.Pool({ connectionString: url });
+    // The pool ends before its sockets have closed, so it may still hear the server stop.
+    this.pool.on('error', () => undefined);
   }
 
   async query<Row extends object>(text: string, values: unknown[] = []): Promise<Row[]> {
