@@ -159,7 +159,7 @@ describe('a modeller', () => {
     );
     for (const work of [
       () => instances.delete(modeller, id, 'no'),
-      () => instances.setVariables(modeller, id, listOf({ decision: 'approve' })),
+      () => t.engine.variables.set(modeller, id, listOf({ decision: 'approve' })),
       () => t.engine.auditTrail(modeller, id),
       () => t.engine.tasks.detail(modeller, tasks[0].id),
       () => t.side.cases.get(modeller, id),
@@ -174,7 +174,7 @@ describe('a modeller', () => {
       expect([list, await seenBy(modeller), await seenBy(auditor)]).toEqual([list, false, true]);
     }
     expect((await t.engine.list(modeller, 'openTasks', { candidateGroup: 'compliance' })).total).toBe(0);
-    expect(await refusalOf(instances.setVariables(operator, id, listOf({ decision: 'approve' })))).toBe(
+    expect(await refusalOf(t.engine.variables.set(operator, id, listOf({ decision: 'approve' })))).toBe(
       'not-allowed',
     );
   });

@@ -8,6 +8,7 @@ import type { EngineContext, SagaPort } from './context.js';
 import { notFound } from './denial.js';
 import { Events } from './events/events.js';
 import { ExternalJobs } from './external-jobs/external-jobs.js';
+import { ExecutionVariables } from './instances/execution-variables.js';
 import { Instances } from './instances/instances.js';
 import { Migrations } from './instances/migrations.js';
 import { SagaCommands } from './instances/saga-commands.js';
@@ -41,6 +42,7 @@ const TIMERS_AT_ONCE = 4;
 export class Engine {
   readonly deployments: Deployments;
   readonly instances: Instances;
+  readonly variables: ExecutionVariables;
   readonly events: Events;
   readonly migrations: Migrations;
   readonly forSagas: SagaCommands;
@@ -66,6 +68,7 @@ export class Engine {
     };
     this.instances = new Instances(this.context);
     this.deployments = new Deployments(this.context, this.instances);
+    this.variables = new ExecutionVariables(this.context);
     this.events = new Events(this.context);
     this.migrations = new Migrations(this.context);
     this.forSagas = new SagaCommands(this.context);

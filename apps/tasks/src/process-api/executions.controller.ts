@@ -1,13 +1,13 @@
 import type { Caller } from '@countersign/auth';
-import { Engine, type DescribedVariable, type Nudge, type Page, type Row } from '@countersign/engine';
+import { Engine, type Nudge, type Page, type Row } from '@countersign/engine';
 import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { plainText } from '@countersign/runtime';
 import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { variables } from './variables.js';
+import { transientVariables, variables } from './variables.js';
 
-const given = { variables: variables.nullish() };
+const given = { variables: variables.nullish(), transientVariables };
 const name = plainText(255).min(1);
 
 const nudging = z.discriminatedUnion('action', [
@@ -39,11 +39,6 @@ export class ExecutionsController {
     return this.engine.get(caller, 'executions', id);
   }
 
-  @Get('runtime/executions/:id/variables')
-  variables(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DescribedVariable[]> {
-    return this.engine.instances.variablesAt(caller, id);
-  }
-
   /** Answers with the execution, or with 204 if it has ended. */
   @Put('runtime/executions/:id')
   async nudge(
@@ -66,6 +61,21 @@ export class ExecutionsController {
   ): Promise<void> {
     await this.engine.events.signal(caller, body.signalName, body.variables ?? [], body.async ?? false);
     void reply.status(body.async ? 202 : 204);
+  }
+
+  @Get('runtime/activity-instances')
+  activities(@CurrentCaller() caller: Caller, @Query() query: unknown): Promise<Page> {
+    return this.engine.list(caller, 'runningActivities', query);
+  }
+
+  @Post('query/activity-instances')
+  @HttpCode(200)
+  queryActivities(
+    @CurrentCaller() caller: Caller,
+    @Query() paging: object,
+    @Body() filters?: object,
+  ): Promise<Page> {
+    return this.activities(caller, { ...filters, ...paging });
   }
 
   @Get('runtime/event-subscriptions')

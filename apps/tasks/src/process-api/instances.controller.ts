@@ -1,17 +1,10 @@
 import type { Caller } from '@countersign/auth';
-import {
-  Engine,
-  describeVariables,
-  notFound,
-  type DescribedVariable,
-  type Page,
-  type Row,
-} from '@countersign/engine';
+import { Engine, type Page, type Row } from '@countersign/engine';
 import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { plainText } from '@countersign/runtime';
 import { Body, Controller, Delete, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { variables } from './variables.js';
+import { transientVariables, variables } from './variables.js';
 
 const starting = z
   .strictObject({
@@ -21,6 +14,7 @@ const starting = z
     businessKey: plainText(255).nullish(),
     name: plainText(255).nullish(),
     variables: variables.nullish(),
+    transientVariables,
     returnVariables: z.boolean().nullish(),
   })
   .refine(
@@ -103,7 +97,7 @@ export class InstancesController {
   @Post('runtime/process-instances/:id/evaluate-conditions')
   @HttpCode(200)
   evaluateConditions(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.engine.instances.setVariables(caller, id, []);
+    return this.engine.variables.set(caller, id, []);
   }
 
   @Delete('runtime/process-instances/:id')
@@ -114,35 +108,5 @@ export class InstancesController {
     @Query({ schema: deleting }) { deleteReason }: z.output<typeof deleting>,
   ): Promise<void> {
     return this.engine.instances.delete(caller, id, deleteReason ?? `${caller.subject} deleted the process.`);
-  }
-
-  @Get('runtime/process-instances/:id/variables')
-  async variables(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<DescribedVariable[]> {
-    const instance = await this.engine.get(caller, 'runningInstances', id, { includeProcessVariables: true });
-    return instance.variables as DescribedVariable[];
-  }
-
-  @Get('runtime/process-instances/:id/variables/:name')
-  async variable(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-    @Param('name') name: string,
-  ): Promise<DescribedVariable> {
-    const found = (await this.variables(caller, id)).find((variable) => variable.name === name);
-    if (!found) throw notFound('variable', name);
-    return found;
-  }
-
-  @Put('runtime/process-instances/:id/variables')
-  @HttpCode(201)
-  async setVariables(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-    @Body({ schema: variables }) given: z.output<typeof variables>,
-  ): Promise<DescribedVariable[]> {
-    await this.engine.instances.setVariables(caller, id, given);
-    return given.flatMap(({ name, value, type }) =>
-      describeVariables({ [name]: value }, type ? { [name]: type } : {}, 'local'),
-    );
   }
 }

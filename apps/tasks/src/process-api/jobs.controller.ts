@@ -1,5 +1,5 @@
 import type { Caller } from '@countersign/auth';
-import { Engine, type ListName, type Page, type Row } from '@countersign/engine';
+import { Engine, notFound, type ListName, type Page, type Row } from '@countersign/engine';
 import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import {
   Body,
@@ -36,6 +36,18 @@ export class JobsController {
   @Get(':id')
   get(@CurrentCaller() caller: Caller, @Param('kind') kind: string, @Param('id') id: string): Promise<Row> {
     return this.engine.get(caller, listOf(kind), id);
+  }
+
+  /** A job keeps its last failure's message, which names the element, and no stack. */
+  @Get(':id/exception-stacktrace')
+  async failure(
+    @CurrentCaller() caller: Caller,
+    @Param('kind') kind: string,
+    @Param('id') id: string,
+  ): Promise<string> {
+    const { exceptionMessage } = await this.get(caller, kind, id);
+    if (typeof exceptionMessage !== 'string') throw notFound('failure of the job', id);
+    return exceptionMessage;
   }
 
   @Post(':id')

@@ -3,6 +3,7 @@ import { Engine } from '@countersign/engine';
 import { Module, type DynamicModule } from '@nestjs/common';
 import { CasesController } from './cases.controller.js';
 import { DataController } from './data.controller.js';
+import { ExecutionVariablesController } from './execution-variables.controller.js';
 import { ExecutionsController } from './executions.controller.js';
 import { ExternalJobsController } from './external-jobs.controller.js';
 import { HistoryController } from './history.controller.js';
@@ -21,6 +22,7 @@ import { TasksController } from './tasks.controller.js';
     RepositoryController,
     InstancesController,
     ExecutionsController,
+    ExecutionVariablesController,
     MigrationController,
     TasksController,
     TaskVariablesController,

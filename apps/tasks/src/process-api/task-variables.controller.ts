@@ -1,15 +1,12 @@
 import type { Caller } from '@countersign/auth';
 import { Engine, notFound, type DescribedVariable, type Draft } from '@countersign/engine';
 import { AllowSignedIn, CurrentCaller } from '@countersign/http';
-import { Refusal, parseOrRefuse } from '@countersign/runtime';
+import { parseOrRefuse } from '@countersign/runtime';
 import { Body, Controller, Delete, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { variables } from './variables.js';
+import { onlyLocal, scoped, sharedScope, variables, type Scoped } from './variables.js';
 
-const scoped = z.object({ scope: z.enum(['local', 'global']).nullish() });
-const onlyLocal = z.object({ scope: z.literal('local').optional() });
 const drafting = z.strictObject({ variables });
-type Scoped = z.output<typeof scoped>;
 
 @AllowSignedIn()
 @Controller('process-api/runtime/tasks/:id')
@@ -90,7 +87,6 @@ export class TaskVariablesController {
     return this.engine.drafts.discard(caller, id);
   }
 
-  /** As in Flowable, a variable is the task's own unless it says otherwise, and one request has one scope. */
   private async set(
     caller: Caller,
     id: string,
@@ -98,11 +94,10 @@ export class TaskVariablesController {
     create: boolean,
   ): Promise<DescribedVariable[]> {
     const given = parseOrRefuse(variables.min(1), body);
-    const [scope, other] = new Set(
-      parseOrRefuse(z.array(scoped), body).map((variable) => variable.scope ?? 'local'),
-    );
-    if (other) throw Refusal.ofField('invalid', 'scope', 'must be the same for every variable');
-    await this.engine.taskEdits.setVariables(caller, id, given, { local: scope === 'local', create });
+    await this.engine.taskEdits.setVariables(caller, id, given, {
+      local: sharedScope(body) === 'local',
+      create,
+    });
     const names = new Set(given.map(({ name }) => name));
     return (await this.list(caller, id, {})).filter(({ name }) => names.has(name));
   }

@@ -5,7 +5,7 @@ import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { plainText } from '@countersign/runtime';
 import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { variables } from './variables.js';
+import { transientVariables, variables } from './variables.js';
 
 const user = plainText(255);
 
@@ -17,7 +17,7 @@ const acting = z
     variables: variables.nullish(),
     outcome: z.null().optional(),
     formDefinitionId: z.null().optional(),
-    transientVariables: z.tuple([]).nullish(),
+    transientVariables,
   })
   .refine(({ action, assignee }) => action !== 'delegate' || assignee, {
     path: ['assignee'],

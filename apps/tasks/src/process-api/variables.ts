@@ -1,6 +1,6 @@
 import type { Json, Variable } from '@countersign/bpmn';
 import { typeOf } from '@countersign/engine';
-import { plainText } from '@countersign/runtime';
+import { Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
 import { z } from 'zod';
 
 const TYPES = {
@@ -40,3 +40,22 @@ const variable = z
 
 /** Flowable's list of `{name, value, type}`. */
 export const variables = z.array(variable).max(10_000);
+
+/** Flowable's clients may send the field empty. */
+export const transientVariables = z
+  .array(z.unknown())
+  .max(0, 'are not supported: send them as variables')
+  .nullish();
+
+export const scoped = z.object({ scope: z.enum(['local', 'global']).nullish() });
+export const onlyLocal = z.object({ scope: z.literal('local').optional() });
+export type Scoped = z.output<typeof scoped>;
+
+/** As in Flowable, a variable is local unless it says otherwise, and one request has one scope. */
+export function sharedScope(list: unknown): 'local' | 'global' {
+  const [scope = 'local', other] = new Set(
+    parseOrRefuse(z.array(scoped), list).map((one) => one.scope ?? 'local'),
+  );
+  if (other) throw Refusal.ofField('invalid', 'scope', 'must be the same for every variable');
+  return scope;
+}

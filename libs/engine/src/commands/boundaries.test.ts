@@ -78,7 +78,7 @@ test('T9: what came before a commit stays, and only an operator runs the script 
     (await t.rows('timerJobs', instanceId)).length,
     (await t.rows('deadLetterJobs', instanceId)).length,
   ]).toEqual([0, 1]);
-  await t.engine.instances.setVariables(operator, instanceId, [{ name: 'mended', value: true }]);
+  await t.engine.variables.set(operator, instanceId, [{ name: 'mended', value: true }]);
   await retry(instanceId);
   expect(await written()).toEqual([1, 2, 2, 2, 3]);
   expect(await t.openTasks(instanceId)).toEqual(['after', 'beside']);
@@ -195,7 +195,7 @@ test('in such a process an activity stays done when the gateway after it fails',
     'start -> a -> g -[go]-> b',
   );
   const { instanceId } = await t.start(key).catch((error) => error);
-  await t.engine.instances.setVariables(operator, instanceId, [{ name: 'go', value: true }]);
+  await t.engine.variables.set(operator, instanceId, [{ name: 'go', value: true }]);
   await retry(instanceId);
   expect([await written(), await t.rows('runningInstances', instanceId)]).toEqual([[1], []]);
 });

@@ -3,20 +3,17 @@ import { cancel, setSuspended, type Execution, type Variable } from '@countersig
 import { sql, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
-import { maySee, requireRole, requireWriter } from '../access.js';
+import { requireRole, requireWriter } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
 import { Command } from '../commands/command.js';
-import { loadInstance } from '../commands/instance-row.js';
-import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
-import { Denial, notAllowed, notFound } from '../denial.js';
+import { Denial, notAllowed } from '../denial.js';
 import { executionIn } from '../events/events.js';
 import { messageStart } from '../events/starts.js';
 import { describeVariables, type DescribedVariable } from '../queries/variables.js';
 import { formOf, type Definition } from '../repository/definitions.js';
 import { checkSubmission, expectedBy, valuesOf, withDefaults } from '../tasks/submission.js';
 import { beginInstance } from './begin-instance.js';
-import { requireUnguarded } from './guarded.js';
 
 export interface StartRequest {
   by: 'key' | 'id' | 'message';
@@ -149,34 +146,6 @@ export class Instances {
       for (const topic of ['jobs', 'timers']) tx.afterCommit(() => this.context.db.wakeups.ring(topic));
       command.audit({ type: suspended ? 'suspended' : 'resumed' });
     });
-  }
-
-  setVariables(caller: Caller, id: string, variables: Variable[]): Promise<void> {
-    return attempt(
-      this.context,
-      { caller, action: 'set variables of', lookup: 'instance', id },
-      async (command) => {
-        requireRole(caller, 'set variables', Roles.modellers, Roles.operators);
-        const process = executionIn(command, id);
-        command.requireActive();
-        await requireUnguarded(command);
-        checkSubmission(variables, expectedBy(undefined, null));
-        for (const { name, value, type } of variables) process.setLocal(name, value, type);
-        command.audit({ type: 'variables-set', variables: valuesOf(variables) });
-      },
-    );
-  }
-
-  /** All that an execution sees. */
-  async variablesAt(caller: Caller, executionId: string): Promise<DescribedVariable[]> {
-    const { db } = this.context;
-    const instance = await loadInstance(db, 'read', 'instance', executionId.split(':')[0] ?? '');
-    if (!instance || !maySee(caller, instance)) throw notFound('execution', executionId);
-    const { scopes } = executionIn(await LoadedRun.resume(this.context, db, instance.state), executionId);
-    const described = scopes.flatMap(({ token }, depth) =>
-      describeVariables(token.variables ?? {}, token.types, depth === 0 ? 'local' : 'global'),
-    );
-    return [...new Map(described.toReversed().map((variable) => [variable.name, variable])).values()];
   }
 
   /** Ends it, if it still runs, with no check of who asks. */

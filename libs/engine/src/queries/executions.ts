@@ -1,15 +1,6 @@
-import { NIL, validate as isUuid } from 'uuid';
-import { OF_DEFINITION, byFlag, byId, byKey, byText, text, type Bind } from './filters.js';
+import { OF_INSTANCE, byVariables } from './by-variables.js';
+import { OF_DEFINITION, byExecutionId, byFlag, byId, byKey, byText } from './filters.js';
 import { Listing } from './listing.js';
-
-/** The instance's id at its front finds it by an index. */
-const byExecutionId = (instanceColumn: string, column: string) => ({
-  schema: text,
-  where(id: string, bind: Bind) {
-    const [instanceId = ''] = id.split(':');
-    return `${instanceColumn} = ${bind(isUuid(instanceId) ? instanceId : NIL)} AND ${column} = ${bind(id)}`;
-  },
-});
 
 const waitingFor = (kind: string) =>
   byText(
@@ -32,6 +23,7 @@ export const executions = new Listing({
     id: byExecutionId('e.instance_id', 'e.id'),
     processInstanceId: byId('e.instance_id'),
     processBusinessKey: byKey('i.business_key = ?'),
+    processInstanceVariables: byVariables(OF_INSTANCE),
     activityId: byText('e.element_id = ?'),
     signalEventSubscriptionName: waitingFor('signal'),
     messageEventSubscriptionName: waitingFor('message'),

@@ -11,13 +11,15 @@ export interface Filter {
   where(value: never, bind: Bind): string;
   /** It picks out few rows by an index, so one plan suits every value. */
   narrow?: boolean;
+  /** Its SQL differs from value to value, so it is never prepared. */
+  manyShapes?: boolean;
 }
 
 export const text = plainText(1_000);
 export const flag = z.union([z.boolean(), z.stringbool()]);
 export const textList = z.union([z.array(text), text.pipe(commaList)]).pipe(z.array(z.string()).max(1_000));
 export const integer = z.coerce.number().pipe(z.int32());
-const time = z
+export const time = z
   .union([z.iso.datetime({ offset: true }), z.iso.date()], 'must be an ISO 8601 time')
   .transform((written) => new Date(written));
 
@@ -38,6 +40,18 @@ export function byKey(test: string): Filter {
 /** Text that is no UUID matches nothing, as an unknown id would. */
 export function byId(column: string): Filter {
   return { ...compared(text.transform((id) => (isUuid(id) ? id : NIL)))(`${column} = ?`), narrow: true };
+}
+
+/** The instance's id at its front finds it by an index. */
+export function byExecutionId(instanceColumn: string, column: string): Filter {
+  return {
+    schema: text,
+    narrow: true,
+    where(id: string, bind) {
+      const [instanceId = ''] = id.split(':');
+      return `${instanceColumn} = ${bind(isUuid(instanceId) ? instanceId : NIL)} AND ${column} = ${bind(id)}`;
+    },
+  };
 }
 
 export function byFlag(whenTrue: string, whenFalse = 'true'): Filter {

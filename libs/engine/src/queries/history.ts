@@ -1,6 +1,7 @@
 import type { Json } from '@countersign/bpmn';
-import { OF_DEFINITION, byFlag, byId, byKey, byText, durationSince } from './filters.js';
-import { Listing } from './listing.js';
+import { OF_INSTANCE, byVariables } from './by-variables.js';
+import { OF_DEFINITION, byExecutionId, byFlag, byId, byKey, byText, durationSince } from './filters.js';
+import { Listing, type ListingSpec } from './listing.js';
 import { TASK_FIELDS } from './open-tasks.js';
 import { typeOf } from './variables.js';
 
@@ -18,6 +19,7 @@ export const historicTasks = new Listing({
     processInstanceId: byId('t.instance_id'),
     processBusinessKey: byKey('i.business_key = ?'),
     taskDefinitionKey: byText('t.element_id = ?'),
+    processVariables: byVariables(OF_INSTANCE),
     taskName: byText('t.name = ?'),
     taskAssignee: byText('t.assignee = ?'),
     finished: byFlag('t.ended_at IS NOT NULL', 't.ended_at IS NULL'),
@@ -25,7 +27,9 @@ export const historicTasks = new Listing({
   sorts: { taskInstanceId: 't.id', startTime: 't.id', start: 't.id', endTime: 't.ended_at', name: 't.name' },
 });
 
-export const historicActivities = new Listing({
+const BY_TOKEN = byExecutionId('a.instance_id', "a.instance_id || ':' || a.token_id");
+
+const ACTIVITIES: ListingSpec = {
   what: 'activity instance',
   select: `a.instance_id || ':' || a.token_id AS id, a.instance_id || ':' || a.token_id AS "executionId",
     a.element_id AS "activityId", a.name AS "activityName", a.type AS "activityType",
@@ -38,6 +42,10 @@ export const historicActivities = new Listing({
     ...OF_DEFINITION,
     processInstanceId: byId('a.instance_id'),
     activityId: byText('a.element_id = ?'),
+    activityInstanceId: BY_TOKEN,
+    executionId: BY_TOKEN,
+    activityName: byText('a.name = ?'),
+    taskAssignee: byText('t.assignee = ?'),
     activityType: byText('a.type = ?'),
     finished: byFlag('a.ended_at IS NOT NULL', 'a.ended_at IS NULL'),
   },
@@ -47,7 +55,12 @@ export const historicActivities = new Listing({
     endTime: 'a.ended_at',
     activityId: 'a.element_id',
   },
-});
+};
+
+export const historicActivities = new Listing(ACTIVITIES);
+
+/** As in Flowable, these include the finished activities of an instance that still runs. */
+export const runningActivities = new Listing({ ...ACTIVITIES, where: 'i.ended_at IS NULL' });
 
 export const historicVariables = new Listing({
   what: 'variable instance',

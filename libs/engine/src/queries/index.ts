@@ -1,7 +1,7 @@
 import { externalJobs } from '../external-jobs/listing.js';
 import { records } from '../records/listing.js';
 import { executions, subscriptions } from './executions.js';
-import { historicActivities, historicTasks, historicVariables } from './history.js';
+import { historicActivities, historicTasks, historicVariables, runningActivities } from './history.js';
 import { historicInstances, runningInstances } from './instances.js';
 import { asyncJobs, deadLetterJobs, suspendedJobs, timerJobs } from './jobs.js';
 import { openTasks } from './open-tasks.js';
@@ -14,6 +14,7 @@ export const LISTS = {
   records,
   externalJobs,
   runningInstances,
+  runningActivities,
   executions,
   subscriptions,
   openTasks,

@@ -1,4 +1,16 @@
-import { OF_DEFINITION, byFlag, byId, byKey, byText, byTime, durationSince } from './filters.js';
+import { principal } from '../access.js';
+import { OF_INSTANCE, byVariables } from './by-variables.js';
+import {
+  OF_DEFINITION,
+  byFlag,
+  byId,
+  byKey,
+  byText,
+  byTime,
+  durationSince,
+  text,
+  type Filter,
+} from './filters.js';
 import { Listing } from './listing.js';
 
 const FIELDS = `
@@ -12,6 +24,13 @@ const SHARED = {
   variables: 'local',
 } as const;
 
+/** Somebody who is handed a review is not among its `involved`, which would let them see it. */
+const involvedUser: Filter = {
+  schema: text,
+  where: (user: string, bind) => `${bind(principal.user(user))} = ANY (i.involved)
+    OR EXISTS (SELECT FROM tasks WHERE instance_id = i.id AND ${bind(user)} IN (assignee, owner))`,
+};
+
 const FILTERS = {
   ...OF_DEFINITION,
   processInstanceId: byId('i.id'),
@@ -20,6 +39,8 @@ const FILTERS = {
   superProcessInstanceId: byId('i.parent_id'),
   rootScopeId: byId('i.root_id'),
   excludeSubprocesses: byFlag('i.parent_id IS NULL'),
+  involvedUser,
+  variables: byVariables(OF_INSTANCE),
   startedBy: byText('i.started_by = ?'),
   startedAfter: byTime('i.started_at >= ?'),
   startedBefore: byTime('i.started_at <= ?'),

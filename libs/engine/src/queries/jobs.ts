@@ -22,6 +22,8 @@ const jobsThat = (where: string) =>
       id: byId('j.id'),
       processInstanceId: byId('j.instance_id'),
       elementId: byText('j.element_id = ?'),
+      timersOnly: byFlag('j.timer'),
+      messagesOnly: byFlag('NOT j.timer'),
       withException: byFlag('j.failure IS NOT NULL'),
     },
     sorts: { id: 'j.id', createTime: 'j.id', dueDate: 'j.run_at', retries: 'j.attempts_left' },

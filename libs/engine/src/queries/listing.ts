@@ -5,6 +5,7 @@ import { parseOrRefuse } from '@countersign/runtime';
 import { z } from 'zod';
 import { visibleTo } from '../access.js';
 import { notFound } from '../denial.js';
+import type { VariableColumns } from './by-variables.js';
 import { flag, integer, type Bind, type Filter } from './filters.js';
 import { describeVariables, type DescribedVariable } from './variables.js';
 
@@ -34,6 +35,8 @@ export interface ListingSpec {
   sorts: Record<string, string>;
   /** Rows have `variables`, with this scope, which `includeProcessVariables` fills. */
   variables?: DescribedVariable['scope'];
+  /** Where a task's own variables are, for `includeTaskLocalVariables`. */
+  locals?: VariableColumns;
   finish?: (row: Row) => Row;
 }
 
@@ -66,6 +69,9 @@ export class Listing {
         Object.entries(spec.filters).map(([name, { schema }]) => [name, schema.nullish()]),
       ),
       ...(spec.variables && { includeProcessVariables: flag.nullish() }),
+      ...(spec.locals && { includeTaskLocalVariables: flag.nullish() }),
+      // Nothing has a tenant.
+      withoutTenantId: flag.nullish(),
       start: integer.pipe(z.number().min(0).max(10_000_000)).default(0),
       size: integer.pipe(z.number().min(0).max(1_000)).default(10),
       sort: z.enum(sorts).default(sorts[0] ?? ''),
@@ -76,9 +82,14 @@ export class Listing {
   async page(db: Queryable, caller: Caller, input: unknown): Promise<Page> {
     const query = parseOrRefuse(this.schema, input) as Query;
     const { start, size, sort, order } = query;
-    const { select, from, sorts, variables } = this.spec;
+    const { select, from, sorts, variables, locals } = this.spec;
     const plan = this.plan(caller, query);
-    const extra = query.includeProcessVariables ? ', i.variables, i.variable_types' : '';
+    const extra = [
+      query.includeProcessVariables ? ', i.variables, i.variable_types' : '',
+      locals && query.includeTaskLocalVariables
+        ? `, ${locals.values} AS locals, ${locals.types} AS local_types`
+        : '',
+    ].join('');
     const orderBy = [...new Set([sorts[sort], Object.values(sorts)[0]])].map(
       (column = '') => `${column} ${order}`,
     );
@@ -142,14 +153,21 @@ export class Listing {
   private run<Result>(db: Queryable, query: Query, write: (bind: Bind) => string): Promise<Result[]> {
     const parameters: Parameter[] = [];
     const text = write((value) => `$${parameters.push(value)}`);
-    return db.query(
-      this.isNarrow(query) && this.given(query).length <= 2 ? sql<Result>(text) : text,
-      parameters,
-    );
+    const given = this.given(query);
+    const common =
+      this.isNarrow(query) && given.length <= 2 && !given.some(([, { manyShapes }]) => manyShapes);
+    return db.query(common ? sql<Result>(text) : text, parameters);
   }
 }
 
-function withVariables({ variables, variable_types, ...row }: Row, scope: DescribedVariable['scope']): Row {
-  const types = variable_types as Record<string, string> | undefined;
-  return { ...row, variables: describeVariables((variables ?? {}) as JsonObject, types, scope) };
+function withVariables(
+  { variables, variable_types, locals, local_types, ...row }: Row,
+  scope: DescribedVariable['scope'],
+): Row {
+  const describe = (values: unknown, types: unknown, as: typeof scope) =>
+    describeVariables((values ?? {}) as JsonObject, types as Record<string, string> | undefined, as);
+  return {
+    ...row,
+    variables: [...describe(variables, variable_types, scope), ...describe(locals, local_types, 'local')],
+  };
 }

@@ -1,8 +1,10 @@
 import type { Caller } from '@countersign/auth';
 import { z } from 'zod';
 import { principal, principalsOf, sightOf, visibleTo } from '../access.js';
+import { OF_INSTANCE, OF_TASK, byVariables } from './by-variables.js';
 import {
   OF_DEFINITION,
+  byExecutionId,
   byFlag,
   byId,
   byInteger,
@@ -77,9 +79,8 @@ class OpenTasks extends Listing {
 
 /** A task must be in one inbox of each list. Only the caller's own groups are known. */
 function inboxesNamed(caller: Caller, query: Query): string[][] {
-  const { assignee, candidateUser, candidateOrAssigned, candidateGroup, candidateGroups } = query as Partial<
-    Record<string, string> & { candidateGroups: string[] }
-  >;
+  const { assignee, candidateUser, candidateOrAssigned, candidateGroup, candidateGroups, candidateGroupIn } =
+    query as Partial<Record<string, string> & { candidateGroups: string[]; candidateGroupIn: string[] }>;
   const offeredTo = (user: string) =>
     user === caller.subject ? principalsOf(caller) : [principal.user(user)];
   return [
@@ -88,6 +89,7 @@ function inboxesNamed(caller: Caller, query: Query): string[][] {
     candidateOrAssigned && [principal.assignee(candidateOrAssigned), ...offeredTo(candidateOrAssigned)],
     candidateGroup && [principal.group(candidateGroup)],
     candidateGroups?.map(principal.group),
+    candidateGroupIn?.map(principal.group),
   ].filter((names) => Array.isArray(names));
 }
 
@@ -107,6 +109,7 @@ export const openTasks: Listing = new OpenTasks({
   from: 'tasks t LEFT JOIN instances i ON i.id = t.instance_id',
   where: 't.ended_at IS NULL',
   variables: 'global',
+  locals: OF_TASK,
   sorts: { id: 't.id', createTime: 't.id', dueDate: 't.due_at', priority: 't.priority', name: 't.name' },
   filters: {
     ...OF_DEFINITION,
@@ -118,6 +121,13 @@ export const openTasks: Listing = new OpenTasks({
     candidateOrAssigned: inbox(text),
     candidateGroup: inbox(text),
     candidateGroups: inbox(textList),
+    candidateGroupIn: inbox(textList),
+    executionId: byExecutionId('t.instance_id', "t.instance_id || ':' || t.token_id"),
+    involvedUser: byText('? = ANY (t.candidate_users || ARRAY[t.assignee, t.owner])'),
+    assigneeLike: byText("t.assignee LIKE ? ESCAPE ''"),
+    taskDefinitionKeyLike: byText("t.element_id LIKE ? ESCAPE ''"),
+    taskVariables: byVariables(OF_TASK),
+    processInstanceVariables: byVariables(OF_INSTANCE),
     owner: byText('t.owner = ?'),
     unassigned: byFlag('t.assignee IS NULL'),
     active: byFlag('NOT i.suspended', 'i.suspended'),

@@ -54,7 +54,7 @@ test('one person alone can neither replace, bypass nor remove a guarded model', 
   await expect(t.start('guarded')).rejects.toThrow('not among those who may start');
   const running = await t.start('guarded', {}, lender);
   expect(await t.openTasks(running)).toEqual(['strict']);
-  await expect(instances.setVariables(modeller, running, [])).rejects.toThrow('only by its own tasks');
+  await expect(t.engine.variables.set(modeller, running, [])).rejects.toThrow('only by its own tasks');
   await expect(instances.start(modeller, { by: 'id', definition: second.id })).rejects.toThrow(
     'No process definition is live',
   );
