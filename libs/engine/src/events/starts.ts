@@ -4,7 +4,6 @@ import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
 import { addJobs, jobRow } from '../commands/write-history.js';
 import type { EngineContext } from '../context.js';
-import { guardModel, type Definition } from '../repository/definitions.js';
 import { insertSubscriptions } from './subscriptions.js';
 
 export const messageStart = sql<{ definition_id: string; element_id: string }>(
@@ -32,9 +31,7 @@ export async function syncStarts(context: EngineContext, tx: Transaction, keys: 
     }
     if (!live) continue;
     tx.send('INSERT INTO armed_definitions VALUES ($1, $2)', [key, live.id]);
-    const definition = await definitions.get(tx, live.id);
-    if (live.guarded) await guardCalled(context, tx, definition, new Set([key]));
-    if (!live.review) toArm.push(definition);
+    if (!live.review) toArm.push(await definitions.get(tx, live.id));
   }
   for (const definition of toArm) {
     for (const node of definition.model.root.children) {
@@ -77,20 +74,4 @@ async function arm(
   if (rival) throw refuse(`The message "${name}" already starts ${rival.definition_id}.`);
   const row = { id: orderedUuid(), kind, name, element_id: node.id, definition_id: definitionId };
   tx.send(insertSubscriptions, [JSON.stringify([{ ...row, created_at: new Date(context.now()) }])]);
-}
-
-/** What a guarded model calls is part of it, so one person must not be able to change that either. */
-async function guardCalled(
-  context: EngineContext,
-  tx: Transaction,
-  { model }: Definition,
-  seen: Set<string>,
-): Promise<void> {
-  for (const { processor } of model.nodes.values()) {
-    const key = processor.traits?.calls;
-    if (!key || key.includes('{') || seen.has(key)) continue;
-    guardModel(tx, key, { review: false });
-    const live = await context.definitions.findLive(tx, 'key', key);
-    if (live) await guardCalled(context, tx, await context.definitions.get(tx, live.id), seen.add(key));
-  }
 }

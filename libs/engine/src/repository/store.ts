@@ -5,6 +5,7 @@ import type { EngineContext } from '../context.js';
 import { syncStarts } from '../events/starts.js';
 import { putTypesInForce } from '../records/record-types.js';
 import { guardModel } from './definitions.js';
+import { guardCalled } from './guard-called.js';
 import type { Bundle, Resource } from './resources.js';
 
 export interface NewDeployment {
@@ -61,6 +62,7 @@ export async function store(
     ]);
     if (traitsOf(model, 'startsSaga').length > 0) guardModel(tx, model.key, { review: false });
   }
+  await guardCalled(context, tx, id);
   if (!awaiting) await setState(context, tx, id, 'live');
   return id;
 }
