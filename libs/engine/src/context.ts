@@ -1,5 +1,6 @@
 import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Transaction } from '@countersign/database';
+import type { CallSlots } from './commands/call-slots.js';
 import type { Handlers } from './commands/handlers.js';
 import type { StateStore } from './commands/state-store.js';
 import type { Definitions } from './repository/definitions.js';
@@ -11,6 +12,7 @@ export interface EngineContext {
   definitions: Definitions;
   handlers: Handlers;
   sagas: SagaPort;
+  slots: CallSlots;
   states: StateStore;
   /** Epoch milliseconds. */
   now: () => number;

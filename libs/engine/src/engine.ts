@@ -2,6 +2,7 @@ import type { Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Queryable } from '@countersign/database';
 import { readTrail, type Trail } from './audit/audit-trail.js';
+import { CallSlots } from './commands/call-slots.js';
 import { Handlers, type WorkOptions } from './commands/handlers.js';
 import { StateStore } from './commands/state-store.js';
 import type { EngineContext, SagaPort } from './context.js';
@@ -32,6 +33,8 @@ export interface EngineOptions extends WorkOptions {
   /** How soon after a node dies its jobs are taken over. */
   leaseMs?: number;
   jobsAtOnce?: number;
+  /** How many transactions may wait for code at once. Keep it well below the size of the pool. */
+  callsAtOnce?: number;
   /** How long after an instance ends its history is purged. By default, never. */
   historyDays?: number;
 }
@@ -57,13 +60,14 @@ export class Engine {
   private executors: Executor[] = [];
 
   constructor(private readonly options: EngineOptions) {
-    const { db, sagas, now = Date.now, leaseMs = 6_000 } = options;
+    const { db, sagas, now = Date.now, leaseMs = 6_000, callsAtOnce = 8 } = options;
     this.context = {
       db,
       sagas,
       now,
       handlers: new Handlers(options),
       definitions: new Definitions(),
+      slots: new CallSlots(callsAtOnce),
       states: new StateStore(),
     };
     this.instances = new Instances(this.context);

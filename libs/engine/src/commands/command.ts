@@ -5,6 +5,7 @@ import {
   step,
   StepError,
   type Effect,
+  type HandlerCall,
   type HandlerResult,
   type Operation,
   type Run,
@@ -16,6 +17,7 @@ import type { EngineContext } from '../context.js';
 import { Triggers } from '../events/triggers.js';
 import { loadCalled } from '../instances/called-definition.js';
 import { Call } from './call.js';
+import { NoSlot } from './call-slots.js';
 import { commitSoFar, keepFailure } from './checkpoint.js';
 import { loadInstance, type InstanceRow, type Lookup } from './instance-row.js';
 import { LoadedRun } from './loaded-run.js';
@@ -27,6 +29,8 @@ const SAVEPOINTS = {
   'release-savepoint': ['RELEASE activity'],
   'rollback-to-savepoint': ['ROLLBACK TO activity', 'RELEASE activity'],
 };
+
+const MAY_BE_SLOW: HandlerCall['work']['kind'][] = ['handler', 'script', 'http'];
 
 /** A long segment lets other requests in after this many effects. */
 const EFFECTS_PER_TURN = 16;
@@ -84,9 +88,16 @@ export class Command {
     try {
       await this.stepToRest();
     } catch (error) {
-      if (!this.checkpointJobId || !(error instanceof StepError)) throw error;
-      throw await keepFailure(this.tx, this.instance.id, this.checkpointJobId, error);
+      const failure = error instanceof NoSlot ? new StepError(error.elementId, error) : error;
+      if (!this.checkpointJobId || !(failure instanceof StepError)) throw error;
+      throw await keepFailure(this.tx, this.instance.id, this.checkpointJobId, failure);
     }
+    await this.save(actor);
+  }
+
+  /** Sends every write without stepping, so nothing of the model runs. All that was planned must be in jobs. */
+  async save(actor: string | null): Promise<void> {
+    this.run.actor = actor;
     await write(this.context, this, this.baseline, this.events);
   }
 
@@ -116,17 +127,31 @@ export class Command {
       if (count % EFFECTS_PER_TURN === 0) await setImmediate();
       next = await this.perform(next.value).then(
         (result) => steps.next(result),
-        (error: unknown) => steps.throw(error),
+        (error: unknown) => {
+          if (error instanceof NoSlot) throw error;
+          return steps.throw(error);
+        },
       );
+    }
+  }
+
+  private async call(effect: HandlerCall): Promise<HandlerResult> {
+    const { context, tx, instance } = this;
+    const begun = this.calledAhead[0]?.effect.idempotencyKey === effect.idempotencyKey;
+    const giveBack = MAY_BE_SLOW.includes(effect.work.kind)
+      ? await context.slots.take(tx, { elementId: effect.elementId, review: !!instance.review, begun })
+      : undefined;
+    try {
+      return await ((begun && this.calledAhead.shift()) || new Call(context, effect)).settle(this);
+    } finally {
+      giveBack?.();
     }
   }
 
   private async perform(effect: Effect): Promise<HandlerResult | undefined> {
     switch (effect.type) {
-      case 'call-handler': {
-        const begun = this.calledAhead[0]?.effect.idempotencyKey === effect.idempotencyKey;
-        return ((begun && this.calledAhead.shift()) || new Call(this.context, effect)).settle(this);
-      }
+      case 'call-handler':
+        return this.call(effect);
       case 'load-definition':
         effect.found(this.loaded.add(await loadCalled(this.context, this, effect)));
         break;

@@ -126,6 +126,11 @@ test('a guarded model takes no variables from a signal or a message, and guards 
   ).rejects.toThrow('only by its own tasks');
   await deploy('helper');
   await t.engine.events.signal(operator, 'pay', amount);
+  await expect(t.engine.events.deliver(modeller, id, { kind: 'signal', name: 'pay' })).rejects.toThrow(
+    'Only operators',
+  );
+  expect(await listed('openTasks', 'helper')).toEqual([]);
+  await t.engine.events.deliver(operator, id, { kind: 'signal', name: 'pay' });
   expect(await t.rows('historicVariables', id)).toEqual([]);
   expect(await listed('openTasks', 'helper')).toHaveLength(1);
 });
@@ -179,4 +184,15 @@ test('F19: a cycle that began in the past fires on its grid, once between two no
   expect(await listed('historicInstances', 'quarterly')).toMatchObject([
     { processDefinitionId: expect.stringContaining('quarterly:2:') },
   ]);
+});
+
+test('a chain of triggers that fails names its last process, once', async () => {
+  const key = await t.deploy(
+    `<startEvent id="on">${event('signal', 'echo')}</startEvent>`,
+    throwing('a', 'echo'),
+    'on -> a',
+  );
+  await expect(t.run(throwing('first', 'echo'), 'start -> first')).rejects.toThrow(
+    `"first" failed: It triggered '${key}', where "a" failed: Triggers may fire each other 20 deep.`,
+  );
 });

@@ -5,8 +5,8 @@ import { requireRole } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
 import type { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
-import { notFound } from '../denial.js';
-import { requireUnguarded } from '../instances/guarded.js';
+import { notAllowed, notFound } from '../denial.js';
+import { isGuarded, requireUnguarded } from '../instances/guarded.js';
 import { checkSubmission, expectedBy, valuesOf } from '../tasks/submission.js';
 import { Triggers } from './triggers.js';
 
@@ -16,7 +16,7 @@ export type Nudge = { kind: 'message' | 'signal'; name: string } | { kind: 'trig
 export class Events {
   constructor(private readonly context: EngineContext) {}
 
-  /** Reaches every instance that waits for it, and starts each model that begins with it. */
+  /** Reaches every unguarded instance that waits for it, and starts each model that begins with it. */
   async signal(caller: Caller, name: string, payload: Variable[] = [], async = false): Promise<void> {
     requireRole(caller, 'send a signal', Roles.modellers, Roles.operators);
     checkSubmission(payload, expectedBy(undefined, null));
@@ -36,6 +36,9 @@ export class Events {
         command.requireActive();
         checkSubmission(payload, expectedBy(undefined, null));
         if (payload.length > 0) await requireUnguarded(command);
+        if (command.instance.review) throw notAllowed('A review is moved only by its own tasks and timers.');
+        if (await isGuarded(command))
+          requireRole(caller, `send a ${nudge.kind} to a guarded model`, Roles.operators);
         const target = executionIn(command, executionId);
         if (nudge.kind === 'trigger') {
           trigger(target, payload);

@@ -1,11 +1,12 @@
-import { LIMITS, deliver, type Variable } from '@countersign/bpmn';
+import { LIMITS, StepError, deliver, type Variable } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
+import { log } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
 import { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed } from '../denial.js';
 import { beginInstance } from '../instances/begin-instance.js';
-import { isGuarded } from '../instances/guarded.js';
+import { isGuarded, isVouchedFor, vouchedFor } from '../instances/guarded.js';
 import { valuesOf } from '../tasks/submission.js';
 
 export interface Trigger {
@@ -17,15 +18,19 @@ export interface Trigger {
   causeKey?: string;
 }
 
-const starts = sql<{ definition_id: string; element_id: string; guarded: boolean }>(`
-  SELECT definition_id, element_id, EXISTS (SELECT FROM guarded_models WHERE key = split_part(definition_id, ':', 1)) AS guarded
+const starts = sql<{ definition_id: string; element_id: string; guarded: boolean; vouched: boolean }>(`
+  SELECT definition_id, element_id, EXISTS (SELECT FROM guarded_models WHERE key = split_part(definition_id, ':', 1)) AS guarded,
+    ${vouchedFor('definition_id')} AS vouched
   FROM subscriptions WHERE kind = $1 AND name = $2 AND root_id IS NULL ORDER BY id`);
 
 const waiting = sql<{ root_id: string }>(`
   SELECT DISTINCT root_id FROM subscriptions WHERE kind = 'signal' AND name = $1 AND root_id IS NOT NULL
-  ORDER BY root_id LIMIT ${LIMITS.triggeredPerTransaction + 1}`);
+  ORDER BY root_id`);
 
-/** Runs what a signal or a change of a record triggers, each as a command of its own within the same transaction. */
+/**
+ * Runs what a signal or a change of a record triggers, each as a command of its own within the same transaction.
+ * Only an approved model reaches a guarded one, and only an approved model runs in a guarded one's transaction.
+ */
 export class Triggers {
   /** `underWay` are the commands that led here, outermost first. They are not written yet, so they are told in memory. */
   constructor(
@@ -40,12 +45,15 @@ export class Triggers {
     const { context, tx, underWay } = this;
     const roots = await tx.query(waiting, [trigger.name]);
     for (const command of underWay) if (command !== alreadyTold) await this.tell(command, trigger);
-    for (const { root_id: id } of roots) {
-      if (underWay.some(({ instance }) => instance.id === id)) continue;
+    const others = roots.filter(({ root_id: id }) => !underWay.some(({ instance }) => instance.id === id));
+    const sender = await this.senderTo(others);
+    for (const { root_id: id } of others) {
       const command = await Command.lock(context, tx, 'instance', id);
-      if (!command) continue;
+      if (!command || (!sender.vouched && (await isGuarded(command)))) continue;
+      const apart = sender.guarded && !(await isVouchedFor(command));
       command.run.triggerDepth = this.depth;
-      if (await this.tell(command, trigger)) await this.finish(command);
+      if (await this.tell(command, { ...trigger, async: apart || trigger.async }))
+        await (apart ? command.save(this.cause) : this.finish(command));
     }
     await this.start('signal', trigger);
   }
@@ -54,13 +62,21 @@ export class Triggers {
     return this.start('data', trigger);
   }
 
-  private async raisedByGuarded(): Promise<boolean> {
-    const key = this.underWay.at(-1)?.run.root?.model.key ?? '';
-    return (await this.context.definitions.findLive(this.tx, 'key', key))?.guarded === true;
+  /** It is not looked up if nobody listens. */
+  private async senderTo(listeners: unknown[]): Promise<{ guarded: boolean; vouched: boolean }> {
+    const sender = this.underWay.at(-1);
+    if (!sender || listeners.length === 0) return { guarded: false, vouched: false };
+    const [guarded, vouched] = await Promise.all([isGuarded(sender), isVouchedFor(sender)]);
+    return { guarded, vouched };
   }
 
   private get depth(): number {
     return (this.underWay.at(-1)?.run.triggerDepth ?? 0) + 1;
+  }
+
+  /** The person whose action led here. */
+  private get cause(): string | null {
+    return this.underWay.at(-1)?.run.actor ?? this.actor;
   }
 
   private async tell(command: Command, { name, payload: given, async }: Trigger): Promise<boolean> {
@@ -76,23 +92,37 @@ export class Triggers {
 
   private async start(kind: 'signal' | 'data', { name, payload, async, causeKey }: Trigger): Promise<void> {
     const { context, tx } = this;
-    for (const { definition_id: id, element_id: startAt, guarded } of await tx.query(starts, [kind, name])) {
-      // Any modeller can raise a trigger, but not every modeller may start a model that moves money.
-      if (guarded && !(await this.raisedByGuarded())) {
-        throw notAllowed(`'${name}' would start ${id}, which only another guarded model may trigger.`);
-      }
+    const listeners = await tx.query(starts, [kind, name]);
+    const sender = await this.senderTo(listeners);
+    for (const { definition_id: id, element_id: startAt, guarded, vouched } of listeners) {
       const definition = await context.definitions.get(tx, id);
-      const command = beginInstance(context, tx, definition, {
-        instanceId: orderedUuid(),
-        startedBy: this.actor,
-        variables: payload,
-        startAt,
-        async: async === true || definition.model.nodes.get(startAt)?.event?.async,
-        causeKey: causeKey && `${causeKey}/${definition.model.key}/${startAt}`,
-        triggerDepth: this.depth,
-      });
+      const apart = sender.guarded && !(sender.vouched && vouched);
+      let command;
+      try {
+        // Any modeller can raise a trigger, but not every modeller may start a model that moves money.
+        if (guarded && !sender.vouched) {
+          throw notAllowed(
+            `'${name}' would start ${id}, which only another guarded model may trigger, once it is approved.`,
+          );
+        }
+        command = beginInstance(context, tx, definition, {
+          instanceId: orderedUuid(),
+          startedBy: this.actor,
+          variables: payload,
+          startAt,
+          async: apart || async === true || definition.model.nodes.get(startAt)?.event?.async,
+          causeKey: causeKey && `${causeKey}/${definition.model.key}/${startAt}`,
+          triggerDepth: this.depth,
+        });
+      } catch (error) {
+        if (!apart) throw error;
+        const reason = (error as Error).message;
+        this.underWay.at(-1)?.audit({ type: 'trigger-failed', definition: id, [kind]: name, reason });
+        log.error({ definition: id, alert: 'trigger-failed' }, 'a triggered model could not be started');
+        continue;
+      }
       command.audit({ type: 'started', definition: id, [kind]: name, variables: valuesOf(payload) });
-      await this.finish(command);
+      await (apart ? command.save(this.cause) : this.finish(command));
     }
   }
 
@@ -108,6 +138,14 @@ export class Triggers {
     }
     command.mayCommit = false;
     command.triggers = new Triggers(context, tx, [...underWay, command], tally);
-    await command.finish(underWay.at(-1)?.run.actor ?? this.actor);
+    const key = command.run.root?.model.key ?? '';
+    await command.finish(this.cause).catch((error: unknown) => {
+      if (!(error instanceof StepError) || underWay.length === 0) throw error;
+      if (error.cause instanceof TriggeredFailure) throw error.cause;
+      throw new TriggeredFailure(`It triggered '${key}', where ${error.message}`, { cause: error });
+    });
   }
 }
+
+/** Names the last process of a chain of triggers, however long the chain is. */
+class TriggeredFailure extends Error {}

@@ -8,6 +8,16 @@ export async function isGuarded({ tx, instance, run }: Command): Promise<boolean
   return (await tx.query('SELECT FROM guarded_models WHERE key = ANY($1)', [[...keys]])).length > 0;
 }
 
+/** Whether the definition `id` is guarded and no one person's work. A first version is guarded, but runs unapproved. */
+export const vouchedFor = (id: string): string => `
+  EXISTS (SELECT FROM definitions d JOIN guarded_models USING (key) JOIN deployments p ON p.id = d.deployment_id
+    WHERE d.id = ${id} AND (p.approved_by IS NOT NULL OR p.deployed_by IS NULL))`;
+
+export async function isVouchedFor({ tx, run }: Command): Promise<boolean> {
+  const id = run.root?.process.definitionId ?? '';
+  return (await tx.query(`SELECT WHERE ${vouchedFor('$1')}`, [id])).length > 0;
+}
+
 export async function requireUnguarded(command: Command): Promise<void> {
   if (await isGuarded(command)) {
     throw notAllowed(

@@ -62,7 +62,7 @@ export class Jobs {
         await command.finish(actor);
       });
     } catch (error) {
-      // If our own database is away, the job has not failed: its lease runs out and it is taken again.
+      // If our own database is away or this node is busy, the job has not failed: its lease runs out and it is taken again.
       if (error instanceof StepError || !isOutage(error)) await this.recordFailure(job, error);
       throw error;
     } finally {

@@ -1,0 +1,92 @@
+import { sketch } from '@countersign/bpmn';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import {
+  TestEngines,
+  auditor,
+  modeller,
+  operator,
+  serviceTask,
+  supervisor,
+} from '../testing/test-engines.js';
+
+const { userTasks, event, diagram } = sketch;
+let t;
+beforeAll(async () => {
+  t = await TestEngines.open();
+});
+afterAll(() => t.close());
+
+const PAYS = [userTasks('last'), '<sendTask id="pay" countersign:saga="payment"/>', 'last -> pay'];
+const calling = (key) => [`<callActivity id="k" calledElement="${key}"/>`, 'start -> k'];
+const catching = (name) => `<intermediateCatchEvent id="c">${event('signal', name)}</intermediateCatchEvent>`;
+const deploy = (key, ...parts) => {
+  const xml = diagram(key, ...parts).replace(`id="${key}"`, '$& flowable:candidateStarterGroups="modellers"');
+  return t.engine.deployments.deploy(modeller, key, [{ name: 'a.bpmn', content: Buffer.from(xml) }]);
+};
+const approve = (id) => t.engine.deployments.approve(supervisor, id);
+const deployApproved = async (key, ...parts) => {
+  await deploy(key, ...parts);
+  await approve(await deploy(key, ...parts));
+};
+
+test('what a version calls, at any depth, is guarded while that version awaits approval', async () => {
+  await deploy('inner', userTasks('honest'), 'start -> honest');
+  await deploy('outer', ...calling('inner'));
+  await deploy('payer', ...PAYS, 'start -> last');
+  const pending = await deploy('payer', ...PAYS, ...calling('outer'), 'k -> last');
+  await deploy('inner', userTasks('swapped'), 'start -> swapped');
+  await approve(pending);
+  await t.start('payer');
+  const { data } = await t.engine.list(auditor, 'openTasks', { processDefinitionKey: 'inner' });
+  expect(data).toMatchObject([{ taskDefinitionKey: 'honest' }]);
+});
+
+test('a guarded model is refused if an expression chooses what it, or what it calls, calls', async () => {
+  await expect(deploy('direct', ...PAYS, ...calling('${x}'), 'k -> last')).rejects.toThrow('must be a key');
+  await deploy('chooser', ...calling('${x}'));
+  await expect(deploy('indirect', ...PAYS, ...calling('chooser'), 'k -> last')).rejects.toThrow("'chooser'");
+});
+
+test('only the signal of an approved model moves a guarded instance', async () => {
+  await deployApproved('waiter', ...PAYS, catching('hurry'), 'start -> c -> last');
+  const id = await t.start('waiter');
+  t.work.raise = (context) => context.raise('hurry');
+  const raises = [...PAYS, serviceTask('raise'), 'start -> raise -> last'];
+  await t.engine.events.signal(modeller, 'hurry');
+  await t.run(serviceTask('raise'), 'start -> raise');
+  await deploy('raiser', ...raises);
+  await t.start('raiser');
+  expect(await t.openTasks(id)).toEqual([]);
+
+  await approve(await deploy('raiser', ...raises));
+  await t.start('raiser');
+  expect(await t.openTasks(id)).toEqual(['last']);
+});
+
+test('what listens to a guarded model fails in a job of its own, and the vote stands', async () => {
+  await deployApproved(
+    'voting',
+    ...PAYS,
+    userTasks('vote'),
+    serviceTask('tell'),
+    'start -> vote -> tell -> last',
+  );
+  t.work.tell = async (context) => {
+    await context.raise('voted');
+    await context.data.add('Vote', {});
+  };
+  t.work.bad = () => Promise.reject(new Error('out of order'));
+  const onSignal = `<startEvent id="on">${event('signal', 'voted')}</startEvent>`;
+  await t.deploy(onSignal, serviceTask('bad'), 'on -> bad');
+  await t.deploy(onSignal, ...PAYS, serviceTask('bad'), 'on -> bad -> last');
+  await t.deploy('<startEvent id="on" countersign:onData="Vote:add"/>', serviceTask('bad'), 'on -> bad');
+  await t.run(catching('voted'), serviceTask('bad'), 'start -> c -> bad');
+
+  const id = await t.start('voting');
+  await t.complete(await t.taskAt(id, 'vote'));
+  expect(await t.openTasks(id)).toEqual(['last']);
+  const { data: jobs } = await t.engine.list(auditor, 'asyncJobs');
+  expect(jobs).toHaveLength(4);
+  for (const job of jobs)
+    await expect(t.engine.jobs.execute(operator, job.id)).rejects.toThrow('out of order');
+});
