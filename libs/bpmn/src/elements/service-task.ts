@@ -41,7 +41,8 @@ export function readScriptTask(xml: XmlElement, reader: Reader): Processor {
   const traits = {
     handler,
     script,
-    idempotencyKey: script?.includes('idempotencyKey') ?? handler !== undefined,
+    idempotencyKey:
+      script === undefined ? handler !== undefined : withoutComments(script).includes('idempotencyKey'),
   };
   return withEffect(running(action, traits, xml, reader), xml, reader);
 }
@@ -86,4 +87,11 @@ function withEffect(processor: Processor, xml: XmlElement, reader: Reader): Proc
   const effect = xml.attribute('countersign:effect');
   if (effect && effect !== 'external') reader.refuse(xml, 'The only kind of effect is "external".');
   return effect ? { ...processor, traits: { ...processor.traits, external: true } } : processor;
+}
+
+/** Strings are matched so that the `//` of an address begins no comment. Each may end unclosed, which keeps this linear. */
+function withoutComments(script: string): string {
+  return script.replace(/(["'`])(?:\\.|(?!\1)[^\\])*\1?|\/\/[^\n]*|\/\*.*?(?:\*\/|$)/gs, (match, quote) =>
+    quote ? match : ' ',
+  );
 }

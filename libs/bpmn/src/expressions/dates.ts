@@ -32,6 +32,26 @@ export const DATE_METHODS: [string, Callable][] = [
   ['after', onDate((date, other) => date > dateOf(other))],
 ];
 
+/** What getters such as `getTime()` read from a date. */
+const PARTS = new Map<string, (date: DateTime) => number>([
+  ['time', (date) => date.toMillis()],
+  ['millis', (date) => date.toMillis()],
+  ['year', (date) => date.year],
+  ['monthOfYear', (date) => date.month],
+  ['monthValue', (date) => date.month],
+  ['dayOfMonth', (date) => date.day],
+  ['dayOfWeek', (date) => date.weekday],
+  ['dayOfYear', (date) => date.ordinal],
+  ['hourOfDay', (date) => date.hour],
+  ['minuteOfHour', (date) => date.minute],
+]);
+
+export function partOfDate(text: string, name: string): number {
+  const part = PARTS.get(name);
+  if (part) return part(dateOf(text));
+  throw new ExpressionError(`Text has no members, except that a date has ${[...PARTS.keys()].join(', ')}.`);
+}
+
 function dateOf(value: Value): DateTime {
   const date = typeof value === 'string' ? DateTime.fromISO(value, { zone: 'utc' }) : undefined;
   if (!date?.isValid) throw mismatch('an ISO 8601 date', value);

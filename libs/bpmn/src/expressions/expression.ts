@@ -16,7 +16,7 @@ export class Expression {
   /** Reads `${bean.method(a, b)}`, where the method is none of the listed ones and so must be a handler's. */
   static beanCall(source: string): { bean: string; method: string; args(scope: Scope): Json[] } | undefined {
     const [, bean, method = '', rest] = /^[$#]\{\s*(\w+)\.(\w+)\s*(\(.*\})$/s.exec(source) ?? [];
-    if (!bean || bean === 'execution' || METHODS.has(method) || propertyOf(method)) return undefined;
+    if (!bean || bean === 'execution' || METHODS.has(method)) return undefined;
     let parts;
     try {
       parts = parseTemplate(`\${${bean}.get${rest ?? ''}`);
@@ -25,6 +25,7 @@ export class Expression {
     }
     const [call, more] = parts;
     if (more || call?.kind !== 'method' || call.of.kind !== 'variable') return undefined;
+    if (call.args.length === 0 && propertyOf(method)) return undefined;
     return { bean, method, args: (scope) => call.args.map((argument) => toJson(evaluate(argument, scope))) };
   }
 

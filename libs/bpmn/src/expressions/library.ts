@@ -1,6 +1,8 @@
 import { isJsonObject, type Json } from '../json.js';
-import { DATE_METHODS } from './dates.js';
+import { CONVERSIONS } from './conversions.js';
+import { DATE_METHODS, partOfDate } from './dates.js';
 import { STRICT, equal, isEmpty } from './operators.js';
+import { TEXT_METHODS, onText } from './text.js';
 import { ExpressionError, isDecimal, mismatch, toDecimal, toJson, toText, type Value } from './values.js';
 
 /** All that an expression can reach. */
@@ -13,6 +15,9 @@ export interface Scope {
   /** Who is acting, if a person is. */
   readonly actor?: string | null;
   setVariable?(name: string, value: Json): void;
+  /** These two concern only the innermost scope. */
+  localVariable?(name: string): Json | undefined;
+  setLocal?(name: string, value: Json): void;
   removeVariable?(name: string): void;
 }
 
@@ -56,13 +61,6 @@ export const FUNCTIONS = new Map<string, Callable>([
   ),
 ]);
 
-const onText =
-  (method: (text: string, argument: string) => Value): Callable =>
-  (_, target = null, argument = null) => {
-    if (typeof target !== 'string') throw mismatch('text', target);
-    return method(target, toText(argument));
-  };
-
 const onExecution =
   (method: (scope: Scope, argument: string, value: Json) => Value): Callable =>
   (scope, target, argument = null, value = null) => {
@@ -85,19 +83,20 @@ export const METHODS = new Map<string, Callable>([
         ? target.some((held) => typeof held === typeof item && equal(held, item))
         : onText((text, part) => text.includes(part))(scope, target, item),
   ],
-  ['length', onText((text) => text.length)],
-  ['trim', onText((text) => text.trim())],
-  ['toLowerCase', onText((text) => text.toLowerCase())],
-  ['toUpperCase', onText((text) => text.toUpperCase())],
-  ['startsWith', onText((text, start) => text.startsWith(start))],
-  ['endsWith', onText((text, end) => text.endsWith(end))],
-  ['equalsIgnoreCase', onText((text, other) => text.toLowerCase() === other.toLowerCase())],
+  ['path', (_, target = null, key = null) => memberIfAny(target, key)],
+  ['hasNonNull', (_, target = null, key = null) => memberIfAny(target, key) !== null],
+  ['has', (_, target = null, key = null) => isCollection(target) && Object.hasOwn(target, toText(key))],
+  ['keySet', (_, target = null) => Object.keys(collection(target))],
+  ['values', (_, target = null) => Object.values(collection(target))],
+  ['getVariableLocal', onExecution((scope, name) => scope.localVariable?.(name) ?? null)],
+  ['hasVariableLocal', onExecution((scope, name) => scope.localVariable?.(name) !== undefined)],
+  ['setVariableLocal', onExecution((scope, name, value) => (writable(scope).setLocal(name, value), null))],
   ['getVariable', onExecution((scope, name) => scope.variable(name) ?? null)],
   ['hasVariable', onExecution((scope, name) => scope.variable(name) !== undefined)],
   ['setVariable', onExecution((scope, name, value) => (writable(scope).setVariable(name, value), null))],
   ['removeVariable', onExecution((scope, name) => (writable(scope).removeVariable(name), null))],
-  ['concat', onText((text, more) => text + more)],
-  ['indexOf', onText((text, part) => text.indexOf(part))],
+  ...TEXT_METHODS,
+  ...CONVERSIONS,
   ...DATE_METHODS,
 ]);
 
@@ -115,13 +114,24 @@ function writable(scope: Scope): Required<Scope> {
 /** As in JUEL, a missing member is null, and so is any member of null. Nothing inherited is reachable. */
 export function member(target: Value, key: Value): Json {
   if (target === null) return null;
+  if (typeof target === 'string') return partOfDate(target, toText(key));
   const members = collection(target);
   if (Array.isArray(members)) return members[toDecimal(key).toNumber()] ?? null;
   const name = toText(key);
   return Object.hasOwn(members, name) ? (members[name] ?? null) : null;
 }
 
+/** As Jackson's `path`, it never fails. */
+function memberIfAny(target: Value, key: Value): Json {
+  const fits = isCollection(target) && (!Array.isArray(target) || typeof key === 'number');
+  return fits ? member(target, key) : null;
+}
+
+function isCollection(value: Value): value is Json[] | Record<string, Json> {
+  return !isDecimal(value) && (Array.isArray(value) || isJsonObject(value));
+}
+
 function collection(value: Value): Json[] | Record<string, Json> {
-  if (!isDecimal(value) && (Array.isArray(value) || isJsonObject(value))) return value;
+  if (isCollection(value)) return value;
   throw mismatch('a list or an object', value);
 }

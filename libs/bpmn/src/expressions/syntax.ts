@@ -93,8 +93,8 @@ class Parser {
         const { kind, text: name } = this.next();
         if (kind !== 'name') throw new ExpressionError(`Expected a name after ".", but found "${name}".`);
         const called = this.accept('(');
-        const property = called ? propertyOf(name) : name;
-        if (called && property) this.expect(')');
+        const getter = propertyOf(name);
+        const property = called ? getter && this.accept(')') && getter : name;
         of = property
           ? { kind: 'member', of, key: { kind: 'literal', value: property } }
           : { kind: 'method', of, name: listed(METHODS, name, 'method'), args: this.args() };

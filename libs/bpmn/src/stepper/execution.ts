@@ -102,6 +102,11 @@ export class Execution implements Scope {
     return this.holderOf(name)?.token.variables?.[name];
   }
 
+  localVariable(name: string): Json | undefined {
+    const { variables = {} } = this.token;
+    return Object.hasOwn(variables, name) ? variables[name] : undefined;
+  }
+
   variableType(name: string): string | undefined {
     const types = this.holderOf(name)?.token.types;
     return types && Object.hasOwn(types, name) ? types[name] : undefined;

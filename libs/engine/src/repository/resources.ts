@@ -98,7 +98,7 @@ function readBpmn(bundle: Bundle, resourceName: string, text: string, handlers: 
       const missing = [...new Set([handler, listenerHandlers, listening].flat())].filter(
         (name) => !handlers.has(name),
       );
-      const messages = missing.map((name) => `No handler is registered as "${name}".`);
+      const messages = missing.map(whyMissing);
       // This only parses it.
       if (script)
         messages.push(
@@ -108,6 +108,12 @@ function readBpmn(bundle: Bundle, resourceName: string, text: string, handlers: 
     }
   }
   return problems;
+}
+
+/** `${a.b()}` names a handler unless `b` is a method that expressions have, and either may have been meant. */
+function whyMissing(name: string): string {
+  const [, method] = /^\w+\.([a-z]\w*)$/.exec(name) ?? [];
+  return `No handler is registered as "${name}".${method ? ` Nor do expressions have a method "${method}".` : ''}`;
 }
 
 function readDmn(bundle: Bundle, resourceName: string, text: string): ModelProblem[] {
