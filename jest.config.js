@@ -7,8 +7,6 @@ export default {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/e2e', '<rootDir>/conformance'],
   testMatch: ['**/*.test.ts'],
   testTimeout: 120_000,
-  // The end-to-end suites mostly wait, so even two cores can run several.
-  maxWorkers: 3,
   maxConcurrency: 6,
   // Suites mostly wait for servers, and some start a whole stack, so the number of cores says little.
   maxWorkers: availableParallelism() > 4 ? 4 : 2,

@@ -6,6 +6,8 @@ export const session = { stacks: [], leftOut: [] };
 /** Starts the servers that no COUNTERSIGN_TEST_* variable points at yet, once for the whole run. */
 export default async function startTestServers() {
   const { startStack, findChromium } = await importSource('libs/local-stack/src/index.ts');
+  // Many tests provoke errors on purpose, and their log lines would bury the results.
+  process.env.COUNTERSIGN_LOG_LEVEL ??= 'fatal';
   const start = async (part) => {
     const stack = await startStack({ parts: [part], onProgress: reportInstalls });
     session.stacks.push(stack);

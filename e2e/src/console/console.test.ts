@@ -2,6 +2,7 @@ import { DEMO_ACCOUNTS, OUTSIDE_CREDITOR, WATCHLISTED_CREDITOR } from '@counters
 import { eventually } from '@countersign/testing';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { chromium } from 'playwright-core';
+import { modelFile, personsTask } from '../seam/testing/models.js';
 import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
 import { ConsoleTab } from './testing/console-tab.js';
 import { EXPENSES_MODEL } from './testing/expenses-model.js';
@@ -237,8 +238,9 @@ const REFERRAL = { ...OUTSIDE_CREDITOR, amount: { value: '12000.00', currency: '
 
   test('an operator is shown an undo that is stuck, and acknowledges it', async () => {
     // No worker serves this saga, so its undo can never run.
+    await stack.access.client('modeller').deploy([modelFile('card-check', { check: personsTask('check') })]);
     const plan = [
-      { approval: 'check', model: 'risk-review', people: 1, deadlineMs: 600_000 },
+      { approval: 'check', model: 'card-check', people: 1, deadlineMs: 600_000 },
       { step: 'issue' },
     ];
     const declaration = { name: 'card', plan, inputSchema: { type: 'object' }, startableBy: ['client'] };
