@@ -13,6 +13,8 @@ const KEPT = [
   'deployments',
   'resources',
   'definitions',
+  'decisions',
+  'armed_definitions',
   'guarded_models',
 ];
 const SCENARIOS_PER_VACUUM = 50;
