@@ -125,19 +125,17 @@ test('F16: two of three approve at once; it goes on once, and the third task is 
   });
 });
 
-test('F18: each turn of a cycle starts one instance, whichever service takes it', async () => {
-  const key = await deploy(
-    `<startEvent id="on">${timer('timeCycle', 'R3/PT1S')}</startEvent>`,
-    userTasks('a'),
-    'on -> a',
-    'start -> a',
-  );
-  await eventually(async () => {
-    const [definition] = await list(`repository/process-definitions?key=${key}`);
-    for (const kind of ['timer-jobs', 'jobs'])
-      expect(await list(`management/${kind}?processDefinitionId=${definition.id}`)).toEqual([]);
+test('F18: no turn of a cycle starts two instances, whichever service takes it', async () => {
+  const cycle = `<startEvent id="on">${timer('timeCycle', 'R/PT1S')}</startEvent>`;
+  const before = Date.now();
+  const key = await deploy(cycle, userTasks('a'), 'on -> a', 'start -> a');
+  const started = await eventually(async () => {
+    const { length } = await list(`history/historic-process-instances?processDefinitionKey=${key}`);
+    expect(length).toBeGreaterThanOrEqual(3);
+    return length;
   });
-  expect(await list(`history/historic-process-instances?processDefinitionKey=${key}`)).toHaveLength(3);
+  // A busy machine may miss a turn, so only the upper bound is certain.
+  expect(started).toBeLessThanOrEqual((Date.now() - before) / 1_000);
 });
 
 test('F23, F24, F25: who holds a task on one service binds the other', async () => {

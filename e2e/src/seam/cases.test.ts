@@ -403,6 +403,9 @@ describe.each(TRANSPORTS)('the seam over %s', (transport) => {
 
   test('S13: every message so far, sent again from the start, changes nothing at all', async () => {
     await wire.quiet();
+    // The sweeper marks a saga's news as passed on a few seconds after it came.
+    const unswept = 'SELECT FROM saga.run WHERE ended_at IS NULL AND news_at IS NOT NULL';
+    await eventually(async () => expect(await rig.stores.query(unswept)).toEqual([]));
     const before = await rig.stores.fingerprint();
     if (transport === 'kafka') {
       await Promise.all([rig.payments.stop(), rig.tasks.stop()]);
