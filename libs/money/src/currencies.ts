@@ -1,7 +1,7 @@
-/** The table below is ISO 4217's list of current codes on this day. `Intl` is no substitute: it differs on decimals. */
-export const CURRENCIES_AS_OF = '2026-01-01';
-
-/** Codes with no minor unit (metals, drawing rights, the testing code) are left out: nothing is paid in them. */
+/**
+ * ISO 4217's current codes as of 2026-01-01. `Intl` is no substitute: it differs on decimals. Codes with no minor
+ * unit (metals, drawing rights, the testing code) are left out, since nothing is paid in them.
+ */
 const CODES_BY_DECIMALS = {
   0: 'BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF',
   2: `AED AFN ALL AMD AOA ARS AUD AWG AZN BAM BBD BDT BMD BND BOB BOV BRL BSD BTN BWP BYN BZD CAD CDF CHE CHF CHW

@@ -6,7 +6,7 @@ export {
   parseInternalAccount,
   type InternalPurpose,
 } from './account-numbers.js';
-export { CURRENCIES_AS_OF, decimalsOf } from './currencies.js';
+export { decimalsOf } from './currencies.js';
 export {
   MAX_MINOR,
   currencyCode,

@@ -1,6 +1,5 @@
 export { Accounts, type AccountView } from './accounts/accounts.js';
 export type { PaymentOrder } from './orders/payment-order.js';
-export { paymentRequest } from './orders/payment-request.js';
 export { Payments, type PaymentView } from './payments.js';
 export { createPaymentSide, type PaymentSide, type PaymentSideOptions } from './payment-side.js';
 export type { Break, Reconciliation } from './reconciliation/reconcile.js';
