@@ -26,12 +26,29 @@ export interface Deposit {
   amount: Amount;
 }
 
+/** What helps an officer to tell a party from a listed namesake. */
+export interface PartyDetails {
+  address?: string | undefined;
+  /** Such as `1970-01-31`. */
+  birthDate?: string | undefined;
+  identifiers?: string[] | undefined;
+}
+
+export interface Party extends PartyDetails {
+  name: string;
+}
+
 export interface NewPayment {
   correlationId: string;
   debtorAccount: string;
   creditorAccount: string;
   creditorName: string;
   creditorAgent?: string | undefined;
+  creditorDetails?: PartyDetails | undefined;
+  debtor?: Party | undefined;
+  ultimateDebtor?: Party | undefined;
+  ultimateCreditor?: Party | undefined;
+  endToEndId?: string | undefined;
   amount: Amount;
   remittance?: string | undefined;
   deadlineMs?: number | undefined;
@@ -56,6 +73,10 @@ interface Progress<Status> {
 export interface Payment extends Omit<NewPayment, 'deadlineMs'>, Progress<PaymentStatus> {
   reasonText?: string;
   overdue?: true;
+  /** Set if it came in a file. Positions count from 1. */
+  file?: { id: string; position: number };
+  /** It waits until then, and can be cancelled meanwhile. */
+  scheduledFor?: string;
 }
 
 export interface SagaRun extends Progress<PaymentStatus | 'completed'> {

@@ -1,4 +1,5 @@
 import type { Amount } from '@countersign/money';
+import type { PaymentRequest } from './payment-request.js';
 
 /** What the money steps need of any saga that moves money. */
 export interface Movement {
@@ -11,11 +12,7 @@ export interface Movement {
 }
 
 /** A payment as it was accepted. It is stored on the payment's row, and never goes to Temporal. */
-export interface PaymentOrder extends Movement {
-  creditorAccount: string;
-  creditorName: string;
-  creditorAgent?: string | undefined;
-  remittance?: string | undefined;
+export interface PaymentOrder extends Movement, Omit<PaymentRequest, 'deadlineMs'> {
   /** The names under which we hold the accounts, whatever the caller says. */
   debtorHolder: string;
   creditorHolder?: string | undefined;

@@ -11,6 +11,15 @@ export const amount = positiveMoney.transform(formatMoney);
 const optional = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (value === '' || value === null ? undefined : value), schema.optional());
 
+/** What helps an officer to tell a party from a listed namesake. */
+const partyDetails = z.strictObject({
+  address: optional(plainText(1_000)),
+  birthDate: optional(z.iso.date('must be a date such as "1970-01-31"')),
+  /** Such as a passport number, an LEI or a tax number. */
+  identifiers: z.preprocess((value) => value ?? [], z.array(plainText(256)).max(20)),
+});
+const party = partyDetails.extend({ name: plainText(140) });
+
 /** A payment without its CorrelationID. Lengths are ISO 20022's. */
 export const paymentRequest = z.strictObject({
   debtorAccount: accountId,
@@ -18,9 +27,19 @@ export const paymentRequest = z.strictObject({
   creditorName: plainText(140),
   /** The BIC or clearing code of the creditor's bank. */
   creditorAgent: optional(plainText(35)),
+  creditorDetails: optional(partyDetails),
+  /** The debtor as the sender names it. The account's holder is screened in any case. */
+  debtor: optional(party),
+  /** Those on whose behalf it is paid and received. */
+  ultimateDebtor: optional(party),
+  ultimateCreditor: optional(party),
+  /** The sender's own reference, which need not be unique. */
+  endToEndId: optional(plainText(35)),
   amount,
   remittance: optional(plainText(140)),
   deadlineMs: optional(z.int().min(1).max(YEAR_MS)),
 });
 
 export type PaymentRequest = z.output<typeof paymentRequest>;
+export type PartyDetails = z.output<typeof partyDetails>;
+export type Party = z.output<typeof party>;

@@ -48,5 +48,16 @@ export function paymentSaga(
 /** Leaves out what we looked up, which is not the caller's to know. */
 export function asSent(order: PaymentOrder): Omit<PaymentRequest, 'deadlineMs'> {
   const { debtorAccount, creditorAccount, creditorName, creditorAgent, amount, remittance } = order;
-  return { debtorAccount, creditorAccount, creditorName, creditorAgent, amount, remittance };
+  const { creditorDetails, debtor, ultimateDebtor, ultimateCreditor, endToEndId } = order;
+  const parties = { creditorDetails, debtor, ultimateDebtor, ultimateCreditor };
+  return {
+    debtorAccount,
+    creditorAccount,
+    creditorName,
+    creditorAgent,
+    ...parties,
+    endToEndId,
+    amount,
+    remittance,
+  };
 }

@@ -10,7 +10,7 @@ export interface Circumstances {
   clock: () => Date;
 }
 
-type Forward = <Value>(
+export type Forward = <Value>(
   input: StepInput<unknown>,
   call: (payments: Payment[]) => Promise<StepAnswer<Value>[]>,
   options?: { lastChance?: boolean; blocking?: boolean },

@@ -1,13 +1,11 @@
-import type { domain } from '@countersign/contracts';
 import type { Domains } from '@countersign/domain-catalogue';
 import { parseInternalAccount } from '@countersign/money';
 import type { PaymentSteps } from '@countersign/payment-sagas';
-import type { StepAnswer } from '@countersign/saga';
 import type { Runs } from '@countersign/saga-host';
+import { screeningSteps } from '../screening/screening-steps.js';
+import { answers } from './answers.js';
 import { goingForward, type Circumstances, type Payment } from './going-forward.js';
 import { creditedAccount, journalLines } from './journal-lines.js';
-
-const SCREENED = ['creditorName', 'debtorHolder', 'creditorHolder', 'creditorAgent', 'remittance'] as const;
 
 /** The payment's steps, each one call of one domain. They get CorrelationIDs, and find the rest on the rows. */
 export function paymentSteps(
@@ -16,7 +14,7 @@ export function paymentSteps(
   retryTailMs: number,
   circumstances: Circumstances,
 ): PaymentSteps {
-  const { positionKeeping, risk, screening, generalLedger } = domains;
+  const { positionKeeping, risk, generalLedger } = domains;
   const forward = goingForward(runs, circumstances);
 
   return {
@@ -43,22 +41,7 @@ export function paymentSteps(
       }),
     giveBackLimit: async (input) => answers((await risk.controlFraudEvaluationAssessment(input)).outcomes),
 
-    screenParties: (input) =>
-      forward(input, async (going) => {
-        const payments = going.map(({ correlationId, input: order }) => ({
-          correlationId,
-          round: input.args.round,
-          texts: SCREENED.flatMap((field) =>
-            order[field] === undefined ? [] : { field, text: order[field] },
-          ),
-        }));
-        const { verdicts } = await screening.evaluateRegulatoryComplianceAssessment({ payments });
-        return answers(verdicts, ({ hit }) => (hit ? 'hit' : 'clear'));
-      }),
-    async closeScreening(input) {
-      const { closures } = await screening.controlRegulatoryComplianceAssessment(input);
-      return answers(closures, ({ roundsWithAHit }) => ({ roundsWithAHit }));
-    },
+    ...screeningSteps(domains, forward),
 
     postJournalEntry(input) {
       const { to } = input.args;
@@ -97,13 +80,4 @@ export function paymentSteps(
       });
     },
   };
-}
-
-function answers<Outcome extends domain.Outcome, const Value = undefined>(
-  outcomes: Outcome[],
-  valueOf?: (outcome: Outcome) => Value,
-): StepAnswer<Value>[] {
-  return outcomes.map((outcome) =>
-    outcome.refusal ? { refused: outcome.refusal.reasonCode } : { value: valueOf?.(outcome) },
-  );
 }
