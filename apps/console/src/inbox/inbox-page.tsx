@@ -1,6 +1,5 @@
 import { Badge, Button, Group, Kbd, Tabs, Text } from '@mantine/core';
 import { IconChecks } from '@tabler/icons-react';
-import type { KeyboardEvent } from 'react';
 import { Navigate, useSearchParams } from 'react-router';
 import type { List, Task } from '../api/shapes.js';
 import { Empty } from '../ui/empty.js';
@@ -10,8 +9,6 @@ import { Stale, Unanswered } from '../ui/query-states.js';
 import classes from './inbox.module.css';
 import { TaskTable } from './task-table.js';
 import { PAGE_SIZE, VIEWS, formatTotal, useCount, useInboxPage, type View } from './views.js';
-
-const ROW_KEYS: Record<string, number | undefined> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
 
 export function InboxPage() {
   const [search, setSearch] = useSearchParams();
@@ -27,11 +24,7 @@ export function InboxPage() {
   }
 
   return (
-    <Page
-      title="Inbox"
-      summary="The most urgent first. New work appears by itself."
-      onKeyDown={moveBetweenRows}
-    >
+    <Page title="Inbox" summary="The most urgent first. New work appears by itself.">
       <Stale query={query} />
       <Panel flush>
         <Tabs value={view.id} onChange={(id) => setSearch({ view: id ?? view.id })} keepMounted={false}>
@@ -109,12 +102,4 @@ function Footer({
       </Group>
     </Group>
   );
-}
-
-function moveBetweenRows(event: KeyboardEvent<HTMLElement>): void {
-  const step = ROW_KEYS[event.key];
-  if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  const links = [...event.currentTarget.querySelectorAll<HTMLElement>('tbody a')];
-  links[Math.max(0, links.indexOf(event.target as HTMLElement) + step)]?.focus();
 }

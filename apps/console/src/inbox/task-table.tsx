@@ -45,7 +45,10 @@ function Row({ task }: { task: Task }) {
   return (
     <Table.Tr>
       <Table.Td>
-        <Link to={task.review ? path`/cases/${task.processInstanceId}` : path`/tasks/${task.id}`}>
+        <Link
+          data-row-link
+          to={task.review ? path`/cases/${task.processInstanceId}` : path`/tasks/${task.id}`}
+        >
           {payment?.creditorName ?? labelOf(task.processDefinitionKey)}
         </Link>
         <Aside>{task.processInstanceBusinessKey}</Aside>

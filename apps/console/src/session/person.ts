@@ -23,3 +23,16 @@ export function personOf(accessToken: string, rolesClaim: string, name?: string)
     roles: Array.isArray(roles) ? roles.map(String) : [],
   };
 }
+
+export const Roles = {
+  payments: 'payments',
+  compliance: 'compliance',
+  supervisors: 'compliance-supervisors',
+  modellers: 'modellers',
+  operators: 'operators',
+  auditors: 'auditors',
+} as const;
+
+export function holds({ roles }: Person, ...anyOf: string[]): boolean {
+  return anyOf.some((role) => roles.includes(role));
+}

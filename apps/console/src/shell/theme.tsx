@@ -7,6 +7,17 @@ const theme = createTheme({
     Badge: {
       defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600, fz: 'xs', h: 22, px: 8, lts: 0 },
     },
+    // Locking the scroll takes a <style> element.
+    Modal: {
+      defaultProps: {
+        lockScroll: false,
+        centered: true,
+        size: 520,
+        padding: 'lg',
+        closeButtonProps: { 'aria-label': 'Close' },
+      },
+      styles: { title: { fontWeight: 600, fontSize: '1.0625rem' } },
+    },
     Anchor: { defaultProps: { inherit: true } },
   },
 });

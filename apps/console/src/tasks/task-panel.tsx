@@ -1,14 +1,13 @@
-import { ApiError, path } from '@countersign/client';
+import { path } from '@countersign/client';
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { Suspense, lazy } from 'react';
 import { useProcessApi } from '../api/process-api.js';
 import type { OpenTask, Values } from '../api/shapes.js';
-import { labelOf } from '../format/words.js';
 import { useDrafts } from '../forms/drafts.js';
 import { formOf } from '../forms/schema.js';
 import { useSignedIn } from '../session/signed-in.js';
-import { Notice } from '../ui/notice.js';
+import { Failure, Notice } from '../ui/notice.js';
 import { returnToTop } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
 import { Loading } from '../ui/query-states.js';
@@ -45,11 +44,7 @@ export function TaskPanel({ task, values, onCompleted }: Props) {
             {task.description}
           </Text>
         )}
-        {complete.error && (
-          <Notice tone="red" role="alert" title="This did not go through">
-            {explain(complete.error)}
-          </Notice>
-        )}
+        <Failure error={complete.error} />
         {task.whyNot ? (
           <Notice tone="gray" title="You cannot do this task">
             {task.whyNot.message}
@@ -70,11 +65,6 @@ export function TaskPanel({ task, values, onCompleted }: Props) {
       </Stack>
     </Panel>
   );
-}
-
-function explain(error: Error): string {
-  const problems = error instanceof ApiError ? error.problems : [];
-  return problems.map(({ field, message }) => `${labelOf(field)} ${message}.`).join(' ') || error.message;
 }
 
 function submitLabelOf(task: OpenTask): string {

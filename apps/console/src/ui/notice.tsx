@@ -1,3 +1,4 @@
+import { ApiError } from '@countersign/client';
 import { Alert } from '@mantine/core';
 import {
   IconAlertCircle,
@@ -7,6 +8,7 @@ import {
   type Icon,
 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { labelOf } from '../format/words.js';
 
 export type Tone = 'blue' | 'green' | 'yellow' | 'red' | 'gray';
 
@@ -41,5 +43,16 @@ export function Notice({ tone, title, role = 'status', children }: Props) {
     >
       {children}
     </Alert>
+  );
+}
+
+/** Why something that a person did has failed, if it has. */
+export function Failure({ error }: { error: Error | null }) {
+  if (!error) return null;
+  const problems = error instanceof ApiError ? error.problems : [];
+  return (
+    <Notice tone="red" role="alert" title="This did not go through">
+      {problems.map(({ field, message }) => `${labelOf(field)} ${message}.`).join(' ') || error.message}
+    </Notice>
   );
 }

@@ -1,7 +1,7 @@
 import { Anchor, Group, Stack, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { IconArrowLeft } from '@tabler/icons-react';
-import { useEffect, useRef, type KeyboardEventHandler, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import classes from './ui.module.css';
 
@@ -14,17 +14,16 @@ interface Props {
   summary?: ReactNode;
   actions?: ReactNode;
   back?: { to: string; label: string };
-  onKeyDown?: KeyboardEventHandler<HTMLElement>;
   children: ReactNode;
 }
 
 /** The frame of every view. Its heading takes the focus, so the keyboard starts from the top of the view. */
-export function Page({ title, heading, summary, actions, back, onKeyDown, children }: Props) {
+export function Page({ title, heading, summary, actions, back, children }: Props) {
   const top = useRef<HTMLHeadingElement>(null);
   useDocumentTitle(`${title} · Countersign`);
   useEffect(() => top.current?.focus({ preventScroll: true }), []);
   return (
-    <Stack gap="md" onKeyDown={onKeyDown}>
+    <Stack gap="md">
       <Group justify="space-between" align="end" wrap="nowrap" mb={4}>
         <Stack gap={8} miw={0}>
           {back && (

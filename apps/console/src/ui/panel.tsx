@@ -13,7 +13,7 @@ interface Props {
 export function Panel({ title, aside, flush, children }: Props) {
   const id = useId();
   return (
-    <Paper component="section" withBorder aria-labelledby={title && id}>
+    <Paper component="section" withBorder className={classes.panel} aria-labelledby={title && id}>
       {title && (
         <div className={classes.panelHeader}>
           <Title order={2} id={id}>

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect } from '@jest/globals';
 import axe from 'axe-core';
 import type { Browser, Locator, Page } from 'playwright-core';
@@ -71,8 +72,14 @@ export class ConsoleTab {
     return this.page.getByRole('textbox', { name: 'Reason' });
   }
 
+  /** Follows a link of the navigation. */
+  async goTo(section: string): Promise<void> {
+    const sections = this.page.getByRole('navigation', { name: 'Sections' });
+    await sections.getByRole('link', { name: section, exact: true }).click();
+  }
+
   async openFromInbox(businessKey: string): Promise<void> {
-    await this.page.getByRole('link', { name: 'Inbox', exact: true }).click();
+    await this.goTo('Inbox');
     await this.row(businessKey).getByRole('link').click();
   }
 
@@ -89,8 +96,11 @@ export class ConsoleTab {
     return named('status').or(named('alert')).innerText();
   }
 
-  /** Runs axe on a light laptop and on a dark tablet, where nothing may be wider than the window. */
-  async expectAccessible(): Promise<void> {
+  /**
+   * Runs axe on a light laptop and on a dark tablet, where nothing may be wider than the window. If
+   * COUNTERSIGN_TEST_SCREENSHOTS names a folder, both are also saved there under `name`.
+   */
+  async expectAccessible(name?: string): Promise<void> {
     await this.page.evaluate(axe.source);
     const grounds = new Set();
     for (const [colorScheme, width] of [
@@ -100,6 +110,10 @@ export class ConsoleTab {
       await this.page.setViewportSize({ width, height: 860 });
       await this.page.emulateMedia({ colorScheme });
       await this.page.locator(`html[data-mantine-color-scheme="${colorScheme}"]`).waitFor();
+      const folder = process.env.COUNTERSIGN_TEST_SCREENSHOTS;
+      if (folder && name) {
+        await this.page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`), fullPage: true });
+      }
       const violations = await this.page.evaluate<axe.Result[]>(
         `axe.run(${JSON.stringify({ runOnly: WCAG_AA, resultTypes: ['violations'] })}).then((all) => all.violations)`,
       );

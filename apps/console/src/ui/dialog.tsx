@@ -1,0 +1,41 @@
+import { Button, Group, Modal, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Failure } from './notice.js';
+
+interface Props {
+  title: string;
+  submitLabel: string;
+  /** The mutation that submitting starts. */
+  action: { isPending: boolean; error: Error | null };
+  /** Gets the values of the fields that have a `name`. */
+  onSubmit: (fields: FormData) => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A short form over the page. It is open for as long as it is rendered. */
+export function Dialog({ title, submitLabel, action, onSubmit, onClose, children }: Props) {
+  return (
+    <Modal opened title={title} onClose={onClose} closeOnClickOutside={false}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!action.isPending) onSubmit(new FormData(event.currentTarget));
+        }}
+      >
+        <Stack>
+          {children}
+          <Failure error={action.error} />
+          <Group justify="end" gap="xs">
+            <Button variant="default" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button type="submit" loading={action.isPending}>
+              {submitLabel}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}
