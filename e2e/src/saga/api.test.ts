@@ -276,7 +276,7 @@ describe('reconciliation', () => {
     ['booking', "UPDATE saga.run SET status = 'cancelled' WHERE correlation_id = :id"],
     [
       'journal',
-      'INSERT INTO general_ledger.entry VALUES (:id, true); INSERT INTO general_ledger.line SELECT correlation_id, true, number, account_id, currency, -amount FROM general_ledger.line WHERE correlation_id = :id',
+      'INSERT INTO general_ledger.entry VALUES (:id, true, NULL, now()); INSERT INTO general_ledger.line SELECT correlation_id, true, number, account_id, currency, -amount, now() FROM general_ledger.line WHERE correlation_id = :id',
     ],
     ['stray-record', 'DELETE FROM saga.run WHERE correlation_id = :id'],
     [

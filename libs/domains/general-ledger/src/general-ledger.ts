@@ -1,36 +1,27 @@
-import { generalLedger as contract, type Service } from '@countersign/contracts';
+import type { generalLedger as contract, Service } from '@countersign/contracts';
 import { gather, type Database } from '@countersign/database';
-import { answerEach, anyAccountId, done } from '@countersign/domain-kit';
-import { positiveMoney } from '@countersign/money';
+import { answerEach, done } from '@countersign/domain-kit';
 import { correlationId } from '@countersign/runtime';
 import { z } from 'zod';
-import { applyCommands, type Command, type SignedLine } from './journal.js';
+import { findBookingLogs } from './booking-logs.js';
+import { applyCommands, type Command } from './journal.js';
+import { balancedLines } from './lines.js';
 import { GeneralLedger1798761600003 } from './migration.js';
-import { findBookingLogs, trialBalance } from './reports.js';
+import { reports } from './reports/reports.js';
+import { sealing } from './reports/seal.js';
 
 export const generalLedgerSchema = { schema: 'general_ledger', migrations: [GeneralLedger1798761600003] };
 
-const { DEBIT, CREDIT } = contract.Direction;
+const journalEntry = z.object({ correlationId, lines: balancedLines });
 
-const line = z
-  .object({ accountId: anyAccountId, direction: z.literal([DEBIT, CREDIT]), amount: positiveMoney })
-  .transform(({ accountId, direction, amount: { minor, currency } }): SignedLine => {
-    return { accountId, currency, amountMinor: direction === DEBIT ? -minor : minor };
-  });
-
-const journalEntry = z.object({
-  correlationId,
-  lines: z
-    .array(line)
-    .min(2)
-    .max(1_000)
-    .pipe(z.custom<SignedLine[]>().refine(isBalanced, 'debits must equal credits in each currency')),
-});
-
-export function generalLedger(db: Database): Service<contract.GeneralLedgerServiceDefinition> {
+/** Where `clock` gives no time, the database's is used: it is the one clock that every node shares. */
+export function generalLedger(
+  db: Database,
+  clock: () => Date | null = () => null,
+): Service<contract.GeneralLedgerServiceDefinition> {
   const apply = gather(
     (command: Command) => command.correlationId,
-    (commands) => db.contendedTransaction((tx) => applyCommands(tx, commands)),
+    (commands) => db.contendedTransaction((tx) => applyCommands(tx, commands, clock())),
   );
 
   return {
@@ -43,12 +34,6 @@ export function generalLedger(db: Database): Service<contract.GeneralLedgerServi
       ),
     }),
     retrieveFinancialBookingLog: async ({ selection }) => ({ logs: await findBookingLogs(db, selection) }),
-    retrieveTrialBalance: async () => ({ totals: await trialBalance(db) }),
+    ...reports(db, sealing(db, clock)),
   };
-}
-
-function isBalanced(lines: SignedLine[]): boolean {
-  const net = new Map<string, bigint>();
-  for (const { currency, amountMinor } of lines) net.set(currency, (net.get(currency) ?? 0n) + amountMinor);
-  return [...net.values()].every((sum) => sum === 0n);
 }

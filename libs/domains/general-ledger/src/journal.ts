@@ -1,12 +1,6 @@
 import { sql, toJson, type Transaction } from '@countersign/database';
 import { conflict, digestOf, undone, type Outcome } from '@countersign/domain-kit';
-
-/** A credit is positive, a debit negative. */
-export interface SignedLine {
-  accountId: string;
-  currency: string;
-  amountMinor: bigint;
-}
+import type { SignedLine } from './lines.js';
 
 export type Command = { correlationId: string } & (
   { kind: 'post'; lines: SignedLine[] } | { kind: 'reverse' }
@@ -31,18 +25,18 @@ const load = sql<Recorded>(`
   FROM entry WHERE correlation_id = ANY ($1) GROUP BY correlation_id`);
 
 const append = sql(`
-  WITH entries AS (
-    INSERT INTO entry SELECT * FROM json_to_recordset($1) e("correlationId" text, "isReversal" boolean, digest text)
+  WITH stamp AS (SELECT posting_time($4) AS posted_at), entries AS (
+    INSERT INTO entry SELECT e.*, posted_at FROM stamp, json_to_recordset($1) e("correlationId" text, "isReversal" boolean, digest text)
   )
   INSERT INTO line
-  SELECT "correlationId", false, number, "accountId", currency, "amountMinor" FROM json_to_recordset($2)
+  SELECT "correlationId", false, number, "accountId", currency, "amountMinor", posted_at FROM stamp, json_to_recordset($2)
     l("correlationId" text, number smallint, "accountId" text, currency text, "amountMinor" bigint)
   UNION ALL
-  SELECT correlation_id, true, number, account_id, currency, -amount FROM line
+  SELECT correlation_id, true, number, account_id, currency, -amount, greatest(stamp.posted_at, line.posted_at) FROM stamp, line
   WHERE correlation_id = ANY ($3) AND NOT is_reversal`);
 
 /** Takes no lock: rows are only ever added, so the primary key settles each race. */
-export async function applyCommands(tx: Transaction, commands: Command[]): Promise<Partial<Outcome>[]> {
+export async function applyCommands(tx: Transaction, commands: Command[], now: Date | null): Promise<Partial<Outcome>[]> {
   const rows = await tx.query(load, [commands.map(({ correlationId }) => correlationId)]);
   const recorded = new Map(rows.map((row) => [row.correlationId, row]));
   const decisions = commands.map((command) => decide(command, recorded.get(command.correlationId)));
@@ -54,7 +48,7 @@ export async function applyCommands(tx: Transaction, commands: Command[]): Promi
       lines.map((line, index) => ({ correlationId, number: index + 1, ...line })),
     );
     const reversed = entries.filter(({ isReversal }) => isReversal).map(({ correlationId }) => correlationId);
-    tx.send(append, [toJson(entries.map(({ lines, ...entry }) => entry)), toJson(lines), reversed]);
+    tx.send(append, [toJson(entries.map(({ lines, ...entry }) => entry)), toJson(lines), reversed, now]);
   }
   return decisions.map(({ answer }) => answer);
 }

@@ -7,9 +7,9 @@ let database, db;
 beforeAll(async () => {
   database = await createTestDatabase();
   db = await Database.open({ url: database.url, ...generalLedgerSchema });
-  await db.query("INSERT INTO entry VALUES ('old', false, 'x'), ('new', false, 'y')");
+  await db.query("INSERT INTO entry VALUES ('old', false, 'x', now()), ('new', false, 'y', now())");
   await db.query(
-    "INSERT INTO line VALUES ('old', false, 1, 'a', 'EUR', -5), ('old', false, 2, 'b', 'EUR', 5)",
+    "INSERT INTO line VALUES ('old', false, 1, 'a', 'EUR', -5, now()), ('old', false, 2, 'b', 'EUR', 5, now())",
   );
 });
 afterAll(async () => {
@@ -19,15 +19,15 @@ afterAll(async () => {
 
 test.each([
   [
-    "INSERT INTO line VALUES ('new', false, 1, 'a', 'EUR', -5), ('new', false, 2, 'b', 'EUR', 4)",
+    "INSERT INTO line VALUES ('new', false, 1, 'a', 'EUR', -5, now()), ('new', false, 2, 'b', 'EUR', 4, now())",
     /must equal/,
   ],
   [
-    "INSERT INTO line VALUES ('new', false, 1, 'a', 'EUR', -5), ('new', false, 2, 'b', 'USD', 5)",
+    "INSERT INTO line VALUES ('new', false, 1, 'a', 'EUR', -5, now()), ('new', false, 2, 'b', 'USD', 5, now())",
     /must equal/,
   ],
   [
-    "INSERT INTO line VALUES ('old', false, 3, 'b', 'EUR', -5), ('old', false, 4, 'c', 'EUR', 5)",
+    "INSERT INTO line VALUES ('old', false, 3, 'b', 'EUR', -5, now()), ('old', false, 4, 'c', 'EUR', 5, now())",
     /append-only/,
   ],
   ['UPDATE line SET amount = amount * 2', /append-only/],
