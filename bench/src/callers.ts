@@ -23,7 +23,7 @@ export async function grpcCaller(stack: Stack): Promise<Caller> {
     deadlineMs: 30_000,
   });
   return {
-    settle: (payment) => untilEnded(async () => (await client.initiatePayment(payment)).payment),
+    settle: (payment) => untilEnded(async () => (await client.initiatePayment(payment as payments.InitiatePaymentRequest)).payment),
     close: () => client.close(),
   };
 }

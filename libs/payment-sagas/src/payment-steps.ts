@@ -10,7 +10,8 @@ export interface PaymentSteps {
   assessRisk: Step<undefined, 'passed' | 'referred'>;
   giveBackLimit: Step;
 
-  screenParties: Step<{ round: number }, 'clear' | 'hit'>;
+  /** While a list is missing or stale it answers `no-list`, or fails as an outage if it is `waiting`. */
+  screenParties: Step<{ round: number; waiting?: true }, 'clear' | 'hit' | 'no-list'>;
   closeScreening: Step<undefined, { roundsWithAHit: number[] }>;
 
   postJournalEntry: Step<{ to: Destination }>;

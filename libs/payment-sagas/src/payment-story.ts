@@ -21,8 +21,7 @@ async function pay(saga: PaymentSaga): Promise<Ending> {
 
   // Lists change while people think, so each approval is followed by another round.
   for (let round = 1; ; round++) {
-    const verdict = await saga.step('screenParties', { summary: `Screen, round ${round}`, args: { round } });
-    if (verdict === 'hit') {
+    if ((await screen(saga, round)) === 'hit') {
       const { outcome, cancelRequested } = await saga.ask(HIT_REVIEW, round);
       if (outcome === 'block') return block(saga);
       if (outcome !== 'approve') throw new Stop(REJECTED_BY_PEOPLE);
@@ -39,6 +38,16 @@ async function pay(saga: PaymentSaga): Promise<Ending> {
   await saga.step('postJournalEntry', { summary: 'Post the journal entry', args });
   await saga.step('bookFunds', { summary: 'Book the funds to the creditor', args });
   return SETTLED;
+}
+
+async function screen(saga: PaymentSaga, round: number): Promise<'clear' | 'hit'> {
+  let verdict = await saga.step('screenParties', { summary: `Screen, round ${round}`, args: { round } });
+  while (verdict === 'no-list') {
+    saga.bePatient();
+    const args = { round, waiting: true } as const;
+    verdict = await saga.step('screenParties', { summary: `Wait for a watchlist, round ${round}`, args });
+  }
+  return verdict;
 }
 
 /** Frozen money goes forward: an unwind would hand it back. */

@@ -1,8 +1,7 @@
 import type { Caller } from '@countersign/auth';
 import type { payments } from '@countersign/contracts';
 import { parseOrRefuse } from '@countersign/runtime';
-import { workflowIdOf } from '@countersign/saga';
-import type { Run, Sagas } from '@countersign/saga-host';
+import { workflowOf, type Run, type Sagas } from '@countersign/saga-host';
 import { z } from 'zod';
 import type { PaymentOrder } from './orders/payment-order.js';
 import { PAYMENT, asSent } from './orders/payment-saga.js';
@@ -39,8 +38,10 @@ export class Payments {
   }
 
   private view(run: Run): PaymentView {
-    const { correlationId, status, reason, createdAt } = run;
-    const overdue = status === 'processing' && Date.now() - run.statusAt.getTime() > this.retryTailMs;
+    const { correlationId, status, reason, createdAt, batchId, startAt } = run;
+    // A payment in a file waits for its turn, and for its day.
+    const overdue =
+      status === 'processing' && !run.inChunk && Date.now() - run.statusAt.getTime() > this.retryTailMs;
     return {
       correlationId,
       status,
@@ -52,7 +53,9 @@ export class Payments {
       endedAt: run.endedAt ?? undefined,
       cancelRequested: run.cancelRequested || undefined,
       overdue: overdue || undefined,
-      workflowId: workflowIdOf(PAYMENT, correlationId),
+      workflowId: workflowOf(run),
+      file: batchId === null ? undefined : { id: batchId, position: run.batchPosition ?? 0 },
+      scheduledFor: startAt ?? undefined,
     };
   }
 }

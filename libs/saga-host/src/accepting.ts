@@ -50,6 +50,9 @@ export async function acceptRun(request: SagaRequest, now: Date): Promise<NewRun
     plan: definition.plan ?? null,
     askingStep: null,
     deadlineAt: deadlineMs === undefined ? null : new Date(now.getTime() + deadlineMs),
+    batchId: null,
+    batchPosition: null,
+    startAt: null,
     createdAt: now,
   };
 }

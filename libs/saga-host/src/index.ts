@@ -1,4 +1,4 @@
-export { parseJson, type Origin } from './accepting.js';
+export { acceptRun, parseJson, requestOf, type Origin } from './accepting.js';
 export type { Conversation } from './conversations/conversation.js';
 export { Conversations, type OpenReview } from './conversations/conversations.js';
 export { whyNotCounted } from './conversations/counting.js';
@@ -7,7 +7,8 @@ export { EventLog, type StatusEvent } from './events/event-log.js';
 export { publishEvents } from './events/publish-events.js';
 export { sagaHostSchema } from './migration.js';
 export { modelGrants, type ModelGrants } from './model-grants.js';
-export type { NewRun, Run } from './runs/run.js';
+export { workflowOf, type NewRun, type Run } from './runs/run.js';
+export type { MemberStatus } from './runs/members.js';
 export { Runs } from './runs/runs.js';
 export type { Review, SagaDefinition, Starter } from './saga-definition.js';
 export { SagaHost, type HostOptions } from './saga-host.js';

@@ -7,7 +7,10 @@ import type { LockedRuns } from './runs/locked-runs.js';
 import { endingOf } from './runs/run.js';
 import type { Runs } from './runs/runs.js';
 
-const storeCancel = sql('UPDATE run SET cancel_requested_by = $2, news_at = now() WHERE correlation_id = $1');
+/** A member of a chunk leaves it, so as not to wait for its turn or its day. */
+const storeCancel = sql(
+  'UPDATE run SET cancel_requested_by = $2, news_at = now(), in_chunk = false WHERE correlation_id = $1',
+);
 const storeCause = sql('UPDATE run SET unwinding = $2 WHERE correlation_id = $1');
 
 const isApproval = ({ terms }: Conversation) => terms.kind === 'approval';
@@ -29,12 +32,15 @@ export class Lifecycle {
     });
   }
 
-  beginUnwinding(correlationId: string, cause: Ending): Promise<Ending | 'wait-out-the-outage'> {
+  async beginUnwinding(correlationId: string, cause: Ending): Promise<Ending | 'wait-out-the-outage'> {
+    if (!cause.retryable && (await this.runs.unwindIfSilent({ id: correlationId, cause }))) return cause;
     return this.lockedRuns.with(correlationId, (tx, run, conversations) => {
       // A run with no memory cannot know that people were asked, or that the saga is over. The row does.
       if (cause.retryable && !run.unwinding && (run.hasConversations || run.endedAt))
         return 'wait-out-the-outage';
       if (run.unwinding) return run.unwinding;
+      // Nobody waits for a payment in a file, and nobody could send it again alone.
+      if (cause.retryable && run.batchId !== null) return 'wait-out-the-outage';
       tx.send(storeCause, [correlationId, toJson(cause)]);
       this.conversations.withdraw(tx, run, conversations.filter(isApproval), WITHDRAWN.unwinding);
       return cause;

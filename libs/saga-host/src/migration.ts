@@ -18,6 +18,12 @@ class Sagas1798761600005 extends SqlMigration {
       asking_step text,
       traceparent text,
       deadline_at timestamptz,
+      -- The saga of the batch that it came in, if any, and its position there.
+      batch_id text COLLATE "C",
+      batch_position integer,
+      -- The batch's workflows run it, from start_at on. Once it has left them it never returns.
+      in_chunk boolean NOT NULL DEFAULT false,
+      start_at timestamptz,
       status text NOT NULL DEFAULT 'processing',
       status_at timestamptz NOT NULL DEFAULT now(),
       reason text,
@@ -32,7 +38,9 @@ class Sagas1798761600005 extends SqlMigration {
       created_at timestamptz NOT NULL DEFAULT now(),
       ended_at timestamptz
     );
-    CREATE INDEX unfinished_runs ON run (correlation_id) WHERE ended_at IS NULL;
+    CREATE INDEX unfinished_runs ON run (correlation_id) WHERE ended_at IS NULL AND NOT in_chunk;
+    CREATE INDEX batch_members ON run (batch_id, batch_position) WHERE batch_id IS NOT NULL;
+    CREATE INDEX batch_leavers ON run (batch_id) WHERE batch_id IS NOT NULL AND NOT in_chunk;
 
     CREATE TABLE conversation (
       correlation_id text COLLATE "C" REFERENCES run,

@@ -7,6 +7,7 @@ import { Lifecycle } from './lifecycle.js';
 import type { ModelGrants } from './model-grants.js';
 import { Reviews } from './reviews.js';
 import { LockedRuns } from './runs/locked-runs.js';
+import { Members } from './runs/members.js';
 import { Runs } from './runs/runs.js';
 import type { SagaDefinition } from './saga-definition.js';
 import { Sagas } from './sagas.js';
@@ -26,6 +27,7 @@ export interface HostOptions {
 /** The saga side's own state, with its three ways in: callers, workflows and the seam. */
 export class SagaHost {
   readonly runs: Runs;
+  readonly members: Members;
   readonly conversations: Conversations;
   readonly definitions: Definitions;
   readonly workflows: Workflows;
@@ -35,6 +37,7 @@ export class SagaHost {
 
   constructor({ db, builtIn, workflows: connect, modelGrants, clock = () => new Date() }: HostOptions) {
     const runs = (this.runs = new Runs(db));
+    this.members = new Members(db, runs);
     const conversations = (this.conversations = new Conversations(db, clock));
     const definitions = (this.definitions = new Definitions(db, builtIn));
     const workflows = (this.workflows = connect((run) => definitions.ofRun(run)));

@@ -44,8 +44,7 @@ export class Sagas {
       waitMs,
       stale: replayed,
     });
-    // Once the row is stored the saga will run: if this start is lost, the sweeper makes another.
-    if (!replayed) this.workflows.start(run).catch(leaveToTheSweeper(run));
+    if (!replayed) this.launch(run);
     return { run: await answer, replayed };
   }
 
@@ -69,9 +68,21 @@ export class Sagas {
       throw new Refusal('forbidden', 'Only whoever started it, or an operator, may cancel it.');
     }
     if (run.endedAt) return run;
-    await this.lifecycle.requestCancel(correlationId, caller.subject);
-    this.workflows.wake(run).catch(leaveToTheSweeper(run));
+    await this.requestCancel(run, caller.subject);
     return awaitRun(this.runs, run, ({ endedAt }) => endedAt !== null, { waitMs, stale: true });
+  }
+
+  /** Stores the cancel, whoever asks, and tells the workflow. */
+  async requestCancel(run: Run, actor: string): Promise<void> {
+    await this.lifecycle.requestCancel(run.correlationId, actor);
+    if (run.inChunk) this.launch(run);
+    else
+      this.workflows.wake({ saga: run.saga, correlationId: run.correlationId }).catch(leaveToTheSweeper(run));
+  }
+
+  /** Once the row is stored the saga will run: if this start is lost, the sweeper makes another. */
+  launch(run: NewRun): void {
+    this.workflows.start(run).catch(leaveToTheSweeper(run));
   }
 
   private async store(request: SagaRequest): Promise<Started> {
@@ -108,6 +119,6 @@ export function mayRead(
   );
 }
 
-function leaveToTheSweeper({ correlationId }: Run): (err: unknown) => void {
+function leaveToTheSweeper({ correlationId }: NewRun): (err: unknown) => void {
   return (err) => log.warn({ err, correlationId }, 'Temporal did not answer; the sweeper will try again');
 }

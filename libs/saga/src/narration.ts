@@ -8,7 +8,18 @@ export interface Narrated extends Ending {
 
 /** One line on a call that has been answered, such as "Assess the risk: referred". */
 export function narrate(summary: string, answer: unknown): string {
-  return `${summary}: ${Array.isArray(answer) ? ofStep(answer[0] as StepAnswer<unknown>) : ofHost(answer)}`;
+  return `${summary}: ${ofAny(answer)}`;
+}
+
+/** The same for many sagas, such as "Assess the risk: 998 passed; 2 referred (31 ms)". */
+export function narrateMany(summary: string, answers: unknown[], ms: number): string {
+  const counts = new Map<string, number>();
+  for (const words of answers.map(ofAny)) counts.set(words, (counts.get(words) ?? 0) + 1);
+  return `${summary}: ${[...counts].map(([words, count]) => `${count} ${words}`).join('; ')} (${ms} ms)`;
+}
+
+function ofAny(answer: unknown): string {
+  return Array.isArray(answer) ? ofStep(answer[0] as StepAnswer<unknown>) : ofHost(answer);
 }
 
 function ofStep(answer: StepAnswer<unknown>): string {

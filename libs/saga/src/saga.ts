@@ -77,6 +77,11 @@ export class Saga<Steps extends Record<keyof Steps, AnyStep>> {
     }
   }
 
+  /** From now on an outage is waited out. A cancel or a deadline still stops the story. */
+  bePatient(): void {
+    this.patient = true;
+  }
+
   /** Asks people, and waits for as long as the review's terms say. */
   async ask(review: string, round?: number): Promise<ReviewResult> {
     this.patient = true;
@@ -92,8 +97,8 @@ export class Saga<Steps extends Record<keyof Steps, AnyStep>> {
   }
 
   /** Asks for an approval that a cancel or its deadline withdraws. Anything but `approve` stops the story. */
-  async approval(review: string): Promise<void> {
-    const { outcome, cancelRequested, pastDeadline } = await this.ask(review);
+  async approval(review: string, round?: number): Promise<void> {
+    const { outcome, cancelRequested, pastDeadline } = await this.ask(review, round);
     if (outcome === 'withdrawn' && cancelRequested) throw Stop.cancelled();
     if (outcome === 'withdrawn' && pastDeadline) throw Stop.rejected('AB03');
     // MS03 is "reason not given": a caller never learns why people were asked, or what they said.

@@ -29,7 +29,8 @@ type Activity = (input: never) => Promise<unknown>;
 /** Where a story leaves the straight path: it asks people, or begins to unwind. */
 const TURNINGS = ['checkReview', 'beginUnwinding', 'raiseRepairTask'];
 
-class LeftThePath extends Error {}
+/** The story cannot go on here, and does so in its workflow. */
+export class LeftThePath extends Error {}
 
 /**
  * The fast path: one local activity that tells the story for as long as each first attempt succeeds, and returns
@@ -70,9 +71,12 @@ export function straightThrough<Steps extends Record<keyof Steps, AnyStep>>(
   };
 }
 
-function within(ms: number, attempt: Promise<unknown>): Promise<unknown> {
+export function within(ms: number, attempt: Promise<unknown>): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`No answer within ${ms} ms.`)), ms);
+    const timer = setTimeout(
+      () => reject(Object.assign(new Error(`No answer within ${ms} ms.`), { code: 'ETIMEDOUT' })),
+      ms,
+    );
     attempt.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -16,9 +16,9 @@ import { narrate } from './narration.js';
 import { StepFailed, type Call, type Runtime } from './runtime.js';
 import type { SagaStart } from './saga-start.js';
 import type { FirstAttempt } from './straight-through.js';
+import { remindWhileStuck } from './stuck.js';
 
 const LONGEST_WAIT_BETWEEN_ATTEMPTS_MS = 10_000;
-const LONGEST_WAIT_BETWEEN_REMINDERS_MS = 12 * 3_600_000;
 export const STATUS = defineSearchAttributeKey(SEARCH_ATTRIBUTES.status, 'KEYWORD');
 const STEP = defineSearchAttributeKey(SEARCH_ATTRIBUTES.step, 'KEYWORD');
 const wake = defineSignal(WAKE_SIGNAL);
@@ -113,8 +113,6 @@ export class TemporalRuntime implements Runtime {
   private async retry(call: Call, attemptsMade: number): Promise<unknown> {
     const { activity, input, summary, taskQueue, patience, whenStuck } = call;
     const { attemptMs, attempts, firstWaitMs, backoff } = this.start.retries;
-    const sinceMs = Date.now();
-    let settled = false;
     const result = scheduleActivity(activity, [input], {
       summary,
       taskQueue,
@@ -126,17 +124,13 @@ export class TemporalRuntime implements Runtime {
         maximumAttempts: patience === 'bounded' ? attempts - attemptsMade : undefined,
       },
     }).then(
-      (value) => ((settled = true), { value }),
-      (error: unknown) => ((settled = true), { error }),
+      (value) => ({ value }),
+      (error: unknown) => ({ error }),
     );
 
     // Another team's step uses up no attempts while its worker is away.
     const mayHang = patience === 'unlimited' || taskQueue !== undefined;
-    let patienceMs = this.start.stuckAfterMs;
-    while (mayHang && whenStuck && !(await condition(() => settled, patienceMs))) {
-      await whenStuck(sinceMs);
-      patienceMs = Math.min(2 * patienceMs, LONGEST_WAIT_BETWEEN_REMINDERS_MS);
-    }
+    if (mayHang && whenStuck) await remindWhileStuck(result, this.start.stuckAfterMs, whenStuck);
     const outcome = await result;
     if ('value' in outcome) return outcome.value;
     if (patience === 'bounded' && outcome.error instanceof ActivityFailure) throw new StepFailed(activity);

@@ -45,8 +45,10 @@ export function paymentSaga(
   };
 }
 
+type Every<Fields> = { [Name in keyof Required<Fields>]: Fields[Name] };
+
 /** Leaves out what we looked up, which is not the caller's to know. */
-export function asSent(order: PaymentOrder): Omit<PaymentRequest, 'deadlineMs'> {
+export function asSent(order: PaymentOrder): Every<Omit<PaymentRequest, 'deadlineMs'>> {
   const { debtorAccount, creditorAccount, creditorName, creditorAgent, amount, remittance } = order;
   const { creditorDetails, debtor, ultimateDebtor, ultimateCreditor, endToEndId } = order;
   const parties = { creditorDetails, debtor, ultimateDebtor, ultimateCreditor };

@@ -18,7 +18,8 @@ export type Forward = <Value>(
 
 /**
  * Makes a step's call for those payments that neither a cancel nor a deadline stops. A first attempt follows its
- * predecessor within milliseconds, so a cancel is looked for only in a retry, and at its `lastChance` to win.
+ * predecessor within milliseconds, so a cancel is looked for only in a retry, in a payment
+ * of a file, which may have waited for days, and at its `lastChance` to win.
  */
 export function goingForward(runs: Runs, { isRetry, clock }: Circumstances): Forward {
   return async <Value>(
@@ -28,8 +29,12 @@ export function goingForward(runs: Runs, { isRetry, clock }: Circumstances): For
   ) => {
     const payments = await Promise.all(correlationIds.map((id) => runs.accepted<PaymentOrder>(id)));
     const stops = await Promise.all(
-      payments.map(async ({ correlationId, deadlineAt }): Promise<StepAnswer<Value> | undefined> => {
-        if (heedCancel && (lastChance || isRetry()) && (await runs.isCancelled(correlationId)))
+      payments.map(async ({ correlationId, deadlineAt, batchId }): Promise<StepAnswer<Value> | undefined> => {
+        if (
+          heedCancel &&
+          (lastChance || batchId !== null || isRetry()) &&
+          (await runs.isCancelled(correlationId))
+        )
           return { cancelled: true };
         return !blocking && deadlineAt && clock() > deadlineAt ? { refused: 'AB03' } : undefined;
       }),

@@ -11,13 +11,15 @@ const withEvent = (change: string, result: string) => `
     SELECT correlation_id, saga, initiator, status, reason FROM run
   ) SELECT ${result} FROM run`;
 
-const insert = sql<{ id: string }>(
+const insert = sql<{ id: string; position: number | null }>(
   withEvent(
-    `INSERT INTO run (correlation_id, saga, initiator, digest, input, plan, asking_step, traceparent, deadline_at, created_at)
-     SELECT * FROM json_to_recordset($1) r("correlationId" text, saga text, initiator text, digest text, input jsonb,
-       plan jsonb, "askingStep" text, traceparent text, "deadlineAt" timestamptz, "createdAt" timestamptz)
-     ORDER BY 1 ON CONFLICT DO NOTHING`,
-    'correlation_id AS id',
+    `INSERT INTO run (correlation_id, saga, initiator, digest, input, plan, asking_step, traceparent, deadline_at, created_at,
+       batch_id, batch_position, start_at, in_chunk)
+     SELECT *, "batchId" IS NOT NULL FROM json_to_recordset($1) r("correlationId" text, saga text, initiator text, digest text, input jsonb,
+       plan jsonb, "askingStep" text, traceparent text, "deadlineAt" timestamptz, "createdAt" timestamptz,
+       "batchId" text, "batchPosition" integer, "startAt" timestamptz)
+     ORDER BY 1, "batchPosition" ON CONFLICT DO NOTHING`,
+    'correlation_id AS id, batch_position AS position',
   ),
 );
 
@@ -30,6 +32,11 @@ const end = sql<Run>(
     RUN_COLUMNS,
   ),
 );
+
+const storeCauses = sql<{ id: string }>(`
+  UPDATE run SET unwinding = c.cause FROM json_to_recordset($2) c(id text, cause jsonb)
+  WHERE correlation_id = ANY ($1) AND correlation_id = c.id AND unwinding IS NULL AND NOT has_conversations
+  RETURNING correlation_id AS id`);
 
 const setStatus = sql(
   withEvent(
@@ -48,7 +55,7 @@ const page = (which: string) =>
   sql<Run>(
     `SELECT ${RUN_COLUMNS} FROM run WHERE correlation_id > $1 AND ${which} ORDER BY correlation_id LIMIT $2`,
   );
-const pages = { all: page('true'), unfinished: page('ended_at IS NULL') };
+const pages = { all: page('true'), unfinished: page('ended_at IS NULL AND NOT in_chunk') };
 
 interface Ended extends Ending {
   id: string;
@@ -80,6 +87,16 @@ export class Runs {
       const ended = await this.writeEndings(this.db, endings, false);
       for (const run of ended.values()) this.announce(run);
       return endings.map(({ id }) => ended.get(id));
+    },
+  );
+
+  /** The short way to store why a run that has asked nobody must unwind. Resolves to false if that takes its lock. */
+  readonly unwindIfSilent = gather(
+    ({ id }: { id: string; cause: Ending }) => id,
+    async (causes) => {
+      const stored = await this.db.query(storeCauses, [causes.map(({ id }) => id), toJson(causes)]);
+      const ids = new Set(stored.map(({ id }) => id));
+      return causes.map(({ id }) => ids.has(id));
     },
   );
 
@@ -129,10 +146,10 @@ export class Runs {
     return this.db.wakeups.listen(`run ${correlationId}`, listener);
   }
 
-  /** Returns false if the CorrelationID is taken. */
-  async insertIn(tx: Transaction, run: NewRun): Promise<boolean> {
+  /** Returns those that it inserted: the CorrelationID of any other is taken. */
+  async insertIn(tx: Transaction, runs: NewRun[]): Promise<{ id: string; position: number | null }[]> {
     tx.afterCommit(() => this.db.wakeups.ringHere(EVENTS_WRITTEN));
-    return (await tx.query(insert, [toJson([run])])).length > 0;
+    return tx.query(insert, [toJson(runs)]);
   }
 
   setStatus(tx: Transaction, run: Run, status: 'processing' | 'in_review'): void {
@@ -157,11 +174,11 @@ export class Runs {
     this.remember(run);
     const topic = `run ${run.correlationId}`;
     // Its caller is usually waiting in this very process, and then the others need not hear of it.
-    if (!this.db.wakeups.ringHere(topic)) this.db.wakeups.ring(topic);
+    if (!this.db.wakeups.ringHere(topic) && !run.inChunk) this.db.wakeups.ring(topic);
     this.db.wakeups.ringHere(EVENTS_WRITTEN);
   }
 
-  private remember(run: Run): Run {
+  remember(run: Run): Run {
     this.recent.set(run.correlationId, run);
     return run;
   }

@@ -63,7 +63,8 @@ export class Requests {
     }
     const definition = await this.definitions.named(saga, tx);
     const request = requestOf(definition, { model, accounts: grant.accounts }, key, parseJson(inputJson));
-    return this.runs.insertIn(tx, { ...(await acceptRun(request, this.clock())), askingStep: key.step });
+    const run = { ...(await acceptRun(request, this.clock())), askingStep: key.step };
+    return (await this.runs.insertIn(tx, [run])).length > 0;
   }
 
   private refuse(tx: Transaction, key: Key, { kind, message }: Refusal): void {

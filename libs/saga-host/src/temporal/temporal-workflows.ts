@@ -1,7 +1,7 @@
 import { SEARCH_ATTRIBUTES, TASK_QUEUE, WAKE_SIGNAL, workflowIdOf, type SagaStart } from '@countersign/saga';
 import { WorkflowExecutionAlreadyStartedError, WorkflowNotFoundError, type Client } from '@temporalio/client';
 import { defineSearchAttributeKey } from '@temporalio/common';
-import type { NewRun } from '../runs/run.js';
+import { workflowOf, type NewRun } from '../runs/run.js';
 import type { SagaDefinition } from '../saga-definition.js';
 import type { RunKey, Workflows } from '../workflows.js';
 
@@ -44,20 +44,22 @@ export class TemporalWorkflows implements Workflows {
 
   wake(run: RunKey): Promise<boolean> {
     return this.unlessGone(async () => {
-      await this.client.workflow.getHandle(idOf(run)).signal(WAKE_SIGNAL);
+      await this.client.workflow.getHandle(workflowOf(run)).signal(WAKE_SIGNAL);
       return true;
     });
   }
 
   /** One query clears most of them. Its index lags, so each of the others is asked about by name. */
   async missing<Key extends RunKey>(runs: Key[]): Promise<Key[]> {
-    const missing: Key[] = [];
-    for (let from = 0; from < runs.length; from += IDS_PER_QUERY) {
-      const some = runs.slice(from, from + IDS_PER_QUERY);
-      const running = await this.listRunning(some.map(idOf));
-      for (const run of some) if (!running.has(idOf(run)) && !(await this.isRunning(run))) missing.push(run);
+    // The members of a batch share a workflow.
+    const ids = [...new Set(runs.map(workflowOf))];
+    const missing = new Set<string>();
+    for (let from = 0; from < ids.length; from += IDS_PER_QUERY) {
+      const some = ids.slice(from, from + IDS_PER_QUERY);
+      const running = await this.listRunning(some);
+      for (const id of some) if (!running.has(id) && !(await this.isRunning(id))) missing.add(id);
     }
-    return missing;
+    return runs.filter((run) => missing.has(workflowOf(run)));
   }
 
   private listRunning(ids: string[]): Promise<Set<string>> {
@@ -69,9 +71,9 @@ export class TemporalWorkflows implements Workflows {
     });
   }
 
-  private isRunning(run: RunKey): Promise<boolean> {
+  private isRunning(workflowId: string): Promise<boolean> {
     return this.unlessGone(async () => {
-      const { status } = await this.client.workflow.getHandle(idOf(run)).describe();
+      const { status } = await this.client.workflow.getHandle(workflowId).describe();
       return status.name === 'RUNNING';
     });
   }
@@ -84,8 +86,4 @@ export class TemporalWorkflows implements Workflows {
       throw error;
     }
   }
-}
-
-function idOf({ saga, correlationId }: RunKey): string {
-  return workflowIdOf(saga, correlationId);
 }
