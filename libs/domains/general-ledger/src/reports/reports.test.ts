@@ -71,7 +71,13 @@ test('each period has the entries that a list in memory has, across checkpoints 
     }),
     { seed: 5, numRuns: 25 },
   );
-  expect(await db.query("SELECT through FROM checkpoint WHERE account_id = 'busy'")).toHaveLength(3);
+
+  // A later report starts from a checkpoint, and does not read the lines before it.
+  const { closing } = await statement('busy', new Date(now), undefined);
+  const shift = (minor) => db.query(`UPDATE checkpoint SET credits = credits + ${minor}`);
+  await shift(1);
+  expect((await statement('busy', new Date(now), undefined)).closing).toBe(closing + 1);
+  await shift(-1);
 });
 
 test('a report waits for a posting that took its time earlier, and commits later', async () => {
