@@ -15,6 +15,8 @@ const handlersSchema = z.record(
 export async function engineOptionsOf(settings: Settings): Promise<TaskSideOptions> {
   return {
     url: settings.DATABASE_URL,
+    poolSize: settings.DATABASE_CONNECTIONS,
+    callsAtOnce: settings.CALLS_AT_ONCE,
     jobsAtOnce: settings.JOBS_AT_ONCE,
     allowedHosts: settings.HTTP_ALLOWED_HOSTS,
     historyDays: settings.HISTORY_DAYS,

@@ -1,11 +1,12 @@
 import { clientSettings, issuerSettings } from '@countersign/auth';
+import { SPARE_CONNECTIONS } from '@countersign/engine';
 import { commaList, serviceSettings } from '@countersign/runtime';
 import { seamSettings } from '@countersign/seam';
 import { z } from 'zod';
 
 const webAddress = z.url({ protocol: /^https?$/ });
 
-export const settingsSchema = z.object({
+const fields = z.object({
   ...serviceSettings,
   ...issuerSettings,
   ...clientSettings,
@@ -17,6 +18,9 @@ export const settingsSchema = z.object({
   TEMPORAL_NAMESPACE: z.string().default('default'),
   /** How many async jobs this node runs at once. Timers have places of their own. With 0 it runs neither. */
   JOBS_AT_ONCE: z.coerce.number().int().min(0).max(1_000).default(8),
+  DATABASE_CONNECTIONS: z.coerce.number().int().min(1).max(1_000).default(20),
+  /** How many transactions may hold one of those while a handler, a script or an HTTP call runs. */
+  CALLS_AT_ONCE: z.coerce.number().int().min(1).default(8),
   /** The path of a module whose default export has the handlers, by name. */
   HANDLERS_MODULE: z.string().optional(),
   HTTP_ALLOWED_HOSTS: commaList.optional(),
@@ -25,5 +29,13 @@ export const settingsSchema = z.object({
   SCRIPT_TIME_MS: z.coerce.number().int().min(10).max(25_000).default(5_000),
   SCRIPT_MEMORY_MB: z.coerce.number().int().min(16).max(1_024).default(64),
 });
+
+export const settingsSchema = fields.refine(
+  ({ DATABASE_CONNECTIONS, CALLS_AT_ONCE }) => DATABASE_CONNECTIONS >= CALLS_AT_ONCE + SPARE_CONNECTIONS,
+  {
+    path: ['DATABASE_CONNECTIONS'],
+    error: `must be at least ${SPARE_CONNECTIONS} more than COUNTERSIGN_CALLS_AT_ONCE, or slow calls could stop people's work`,
+  },
+);
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -36,6 +36,7 @@ export { Migration } from './stepper/migration.js';
 export { Run, type RunContext } from './stepper/run.js';
 export type { InstanceState, Job, Operation, Subscription, Task, Token } from './stepper/state.js';
 export { step } from './stepper/step.js';
+export { Tokens } from './stepper/tokens.js';
 export { whyUnstorable } from './stepper/storable.js';
 export { timeAt, timeAfter } from './time.js';
 /** For tests, here and in the libraries that build on this one. */

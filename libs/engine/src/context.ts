@@ -2,6 +2,7 @@ import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Transaction } from '@countersign/database';
 import type { CallSlots } from './commands/call-slots.js';
 import type { Handlers } from './commands/handlers.js';
+import type { InstanceLocks } from './commands/instance-locks.js';
 import type { StateStore } from './commands/state-store.js';
 import type { Definitions } from './repository/definitions.js';
 import type { Vote } from './tasks/review.js';
@@ -11,6 +12,7 @@ export interface EngineContext {
   db: Database;
   definitions: Definitions;
   handlers: Handlers;
+  locks: InstanceLocks;
   sagas: SagaPort;
   slots: CallSlots;
   states: StateStore;

@@ -4,6 +4,8 @@ import type { Database, Queryable } from '@countersign/database';
 import { readTrail, type Trail } from './audit/audit-trail.js';
 import { CallSlots } from './commands/call-slots.js';
 import { Handlers, type WorkOptions } from './commands/handlers.js';
+import { Command } from './commands/command.js';
+import { InstanceLocks } from './commands/instance-locks.js';
 import { StateStore } from './commands/state-store.js';
 import type { EngineContext, SagaPort } from './context.js';
 import { notFound } from './denial.js';
@@ -67,6 +69,7 @@ export class Engine {
       now,
       handlers: new Handlers(options),
       definitions: new Definitions(),
+      locks: new InstanceLocks(db, (tx, row) => Command.of(this.context, tx, row)),
       slots: new CallSlots(callsAtOnce),
       states: new StateStore(),
     };

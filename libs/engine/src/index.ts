@@ -3,6 +3,7 @@ export type { ExecutionApi, Handler, HandlerContext, Records, TaskApi } from '@c
 export type { ReviewEnded, SagaPort, SagaRequest } from './context.js';
 export { Denial, notFound, type WhyNot } from './denial.js';
 export { Engine, type EngineOptions } from './engine.js';
+export { SPARE_CONNECTIONS } from './commands/call-slots.js';
 export { PartlyCommitted } from './commands/checkpoint.js';
 export type { Nudge } from './events/events.js';
 export type { MigrationRequest } from './instances/migrations.js';

@@ -20,6 +20,11 @@ export async function startTestService(moreSettings: object = {}) {
     () => rm(folder, { recursive: true }),
   ];
 
+  /** Each is stopped, whichever of the others fail. */
+  async function close(): Promise<void> {
+    const stop = stops.shift();
+    if (stop) await Promise.resolve().then(stop).finally(close);
+  }
   const [ours, theirs] = [generateKeyPairSync('ed25519'), generateKeyPairSync('ed25519')];
   const sagaKeys = new Keyring(theirs.privateKey, [ours.publicKey]);
   await writeFile(join(folder, '.key'), ours.privateKey.export({ type: 'pkcs8', format: 'pem' }));
@@ -55,7 +60,12 @@ export async function startTestService(moreSettings: object = {}) {
     PAYMENTS_URL: 'https://payments.example/api',
     ...moreSettings,
   });
-  const { url, grpcPort } = await startTaskService(settings, (stop) => stops.unshift(stop), folder);
+  const { url, grpcPort } = await startTaskService(settings, (stop) => stops.unshift(stop), folder).catch(
+    async (error: unknown) => {
+      await close();
+      throw error;
+    },
+  );
   const tokens = { token: () => issuer.token('payments-service') };
   const engine = connect(seam.SeamServiceDefinition, {
     address: `127.0.0.1:${grpcPort}`,
@@ -96,8 +106,6 @@ export async function startTestService(moreSettings: object = {}) {
       await engine.deliver({ envelopes: [sagaKeys.seal(seam.Envelope.encode(envelope).finish())] });
     },
 
-    async close(): Promise<void> {
-      for (const stop of stops) await stop();
-    },
+    close,
   };
 }

@@ -56,6 +56,7 @@ export function readSagaReceiver(xml: XmlElement): SagaReceiver {
       );
       if (!request) throw new Error('No saga is under way for this task to wait for.');
       execution.token.awaits = { key: request.key, resultVariable };
+      execution.reindex();
       consume(execution);
     },
   };
@@ -63,19 +64,20 @@ export function readSagaReceiver(xml: XmlElement): SagaReceiver {
 
 /** Keeps a saga's result until a receive task consumes it. Returns false for one that is not wanted, or not new. */
 export function deliverSagaResult(run: Run, key: string, result: Json): boolean {
-  const requests = run
-    .find(({ process }) => process !== undefined)
-    .flatMap(({ process }) => process.sagas ?? []);
-  const request = requests.find((candidate) => candidate.key === key);
-  if (!request || request.result !== undefined) return false;
-  request.result = result;
+  const isAwaited = (request: { key: string; result?: Json }) =>
+    request.key === key && request.result === undefined;
+  const [asker] = run.find(({ process }) => process?.sagas?.some(isAwaited));
+  if (!asker) return false;
+  asker.process.sagas = asker.process.sagas?.map((request) =>
+    isAwaited(request) ? { ...request, result } : request,
+  );
   const receiver = waitingFor(run, key);
   if (receiver) consume(receiver);
   return true;
 }
 
 function waitingFor(run: Run, key: string): Execution | undefined {
-  return run.find(({ awaits }) => awaits?.key === key)[0];
+  return run.with(`saga ${key}`)[0];
 }
 
 function consume(receiver: Execution): void {

@@ -79,6 +79,7 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
         delegation: null,
       };
       execution.token.task = offered;
+      execution.reindex();
       if (idVariable) execution.setVariable(idVariable, offered.id);
       if (offered.assignee) yield* announce(execution, 'assignment');
       yield* announce(execution, 'create');

@@ -66,8 +66,7 @@ export function* timerFired(holder: Execution, job: Job): Steps {
 
 /** Plans the catching of each condition that has come to hold since it was last looked at. */
 export function planConditions(run: Run): boolean {
-  const holders = run.find(({ subscriptions }) => subscriptions?.some(({ kind }) => kind === 'conditional'));
-  for (const holder of holders) {
+  for (const holder of run.with('conditional ')) {
     for (const subscription of holder.token.subscriptions ?? []) {
       if (subscription.kind !== 'conditional') continue;
       const held = holds(holder, holder.nodeById(subscription.elementId));

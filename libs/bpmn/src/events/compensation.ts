@@ -35,7 +35,8 @@ function startHandlers(host: Execution, done: Compensable[], around: JsonObject)
     const variables = { ...around, ...own };
     const start = undoingStart(node);
     if (node.compensator) host.spawn(node.compensator, { variables });
-    else if (start?.scope) host.spawn(start.scope, { variables, startAt: start.id, compensable: inside });
+    else if (start?.scope)
+      host.spawn(start.scope, { variables, startAt: start.id, compensable: [...inside] });
     else startHandlers(host, inside, variables);
   }
 }

@@ -31,6 +31,7 @@ export function arm(holder: Execution, node: FlowNode): void {
     }
     const subscription = { id: holder.run.context.newId(), kind: event.kind, name, elementId };
     (holder.token.subscriptions ??= []).push(subscription);
+    holder.reindex();
     holder.record({ type: 'subscribed', subscription }, node);
   }
 }
@@ -60,7 +61,7 @@ export function deliver(
 ): number {
   const wants = (subscription: Subscription) => subscription.kind === kind && subscription.name === name;
   let count = 0;
-  for (const holder of run.find(({ subscriptions }) => subscriptions?.some(wants))) {
+  for (const holder of run.with(`${kind} ${name}`)) {
     for (const subscription of holder.token.subscriptions?.filter(wants) ?? []) {
       if (!only(holder, subscription)) continue;
       const { id, elementId } = subscription;

@@ -1,16 +1,18 @@
 import { Execution } from './execution.js';
-import { allPlanned, renewGuards, type Guard } from './guards.js';
+import { allPlanned, dropGuards, renewGuards, type Guard } from './guards.js';
 import type { Run } from './run.js';
 import type { Operation } from './state.js';
 
 /**
  * Readies a run for a commit in mid-segment. Whatever is still planned goes into a job, so that the stored state is
- * whole even if nothing more is ever committed. Returns the job's id.
+ * whole even if nothing more is ever committed. A commit that fails half-way cannot be undone by a savepoint, so no
+ * optional activity may absorb that: their guards are taken off.
  */
-export function markCheckpoint(run: Run, resume: Operation): string {
+export function markCheckpoint(run: Run, resume: Operation): { jobId: string; guards: Guard[] } {
   const holder = new Execution(run, resume.tokenId);
   const operations = [resume, ...allPlanned(run)];
-  return holder.addJob({ kind: 'resume', elementId: holder.node.id, dueAt: holder.now, operations }).id;
+  const { id } = holder.addJob({ kind: 'resume', elementId: holder.node.id, dueAt: holder.now, operations });
+  return { jobId: id, guards: dropGuards(run) };
 }
 
 /** Goes on after the commit, within `guards` again. Returns false if another command took the job away in between. */

@@ -66,7 +66,7 @@ export function submitToTask(execution: Execution, user: string, variables: Vari
 
 /** Returns false if the instance no longer holds the job. */
 export function fireJob(run: Run, jobId: string): boolean {
-  const [holder] = run.find(({ jobs }) => jobs?.some(({ id }) => id === jobId));
+  const [holder] = run.with(`job ${jobId}`);
   if (holder) run.plan('fire', holder, jobId);
   return holder !== undefined;
 }

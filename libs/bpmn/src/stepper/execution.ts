@@ -20,7 +20,7 @@ export class Execution implements Scope {
   }
 
   get alive(): boolean {
-    return this.id in this.run.state.tokens;
+    return this.run.tokens.peek(this.id) !== undefined;
   }
 
   get parent(): Execution | undefined {
@@ -29,7 +29,11 @@ export class Execution implements Scope {
   }
 
   get children(): Execution[] {
-    return [...this.run.childrenOf(this.id)].map((id) => new Execution(this.run, id));
+    return this.isEmpty ? [] : this.run.with(`in ${this.id}`);
+  }
+
+  get isEmpty(): boolean {
+    return this.run.tokens.countIn(this.id) === 0;
   }
 
   /** This, and the scopes around it as far out as its own process. */
@@ -129,6 +133,7 @@ export class Execution implements Scope {
       : whyUnstorable(name, value);
     if (flaw) throw new Error(`The variable "${name}" ${flaw}.`);
     const { token } = this;
+    if (this.localVariable(name) === value && token.types?.[name] === type) return;
     (token.variables ??= {})[name] = value;
     if (type) (token.types ??= {})[name] = type;
     else if (token.types) Reflect.deleteProperty(token.types, name);
@@ -139,6 +144,7 @@ export class Execution implements Scope {
   removeVariable(name: string): void {
     const holder = this.holderOf(name);
     holder?.setLocal(name, null);
+    if (holder?.token.process) holder.record({ type: 'variables-set' });
     Reflect.deleteProperty(holder?.token.variables ?? {}, name);
   }
 
@@ -148,6 +154,7 @@ export class Execution implements Scope {
     const chained = triggerDepth > 0 && detail.kind !== 'timer' && detail.kind !== 'external';
     const job = { id: context.newId(), ...detail, ...(chained && { triggerDepth }) };
     (this.token.jobs ??= []).push(job);
+    this.reindex();
     this.record({ type: 'job-added', job }, this.nodeById(job.elementId));
     return job;
   }
@@ -156,6 +163,11 @@ export class Execution implements Scope {
     const { token } = this;
     for (const job of token.jobs?.filter(matches) ?? []) this.record({ type: 'job-removed', job });
     token.jobs &&= token.jobs.filter((job) => !matches(job));
+  }
+
+  /** Lets `run.with` find it by what it has just been given. */
+  reindex(): void {
+    this.run.tokens.put(this.id, this.token);
   }
 
   record(detail: ChangeDetail, node = this.node): void {

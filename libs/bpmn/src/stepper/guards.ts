@@ -1,7 +1,8 @@
 import type { Steps } from './effects.js';
 import { Execution } from './execution.js';
 import type { Run } from './run.js';
-import type { InstanceState, Operation } from './state.js';
+import type { Operation } from './state.js';
+import { Tokens } from './tokens.js';
 
 /**
  * An optional activity that is under way. All that happens inside it is done first, under a savepoint, while the rest
@@ -10,7 +11,7 @@ import type { InstanceState, Operation } from './state.js';
 export interface Guard {
   tokenId: number;
   held: Operation[];
-  before: { state: InstanceState; heldCount: number; changeCount: number };
+  before: { tokens: Tokens; heldCount: number; changeCount: number };
 }
 
 export function* openGuard({ run, id }: Execution): Steps {
@@ -28,7 +29,10 @@ export function heldBack(run: Run, operation: Operation): boolean {
 }
 
 export function* closeGuard(run: Run): Steps {
-  run.agenda = run.guards.pop()?.held ?? run.agenda;
+  const guard = run.guards.pop();
+  if (!guard) return;
+  run.agenda = guard.held;
+  run.tokens = run.tokens.mergeInto(guard.before.tokens);
   yield { type: 'release-savepoint' };
 }
 
@@ -36,12 +40,21 @@ export function* closeGuard(run: Run): Steps {
 export function* undoGuard(run: Run): Steps<Execution | undefined> {
   const guard = run.guards.pop();
   if (!guard) return undefined;
-  const { state, heldCount, changeCount } = guard.before;
+  const { tokens, heldCount, changeCount } = guard.before;
   yield { type: 'rollback-to-savepoint' };
-  run.adopt(state);
-  run.agenda = guard.held.slice(0, heldCount);
+  // A join that opened in the meantime is closed again.
+  for (const token of run.tokens.changed.values()) run.stirred.add(token?.parentId ?? 0);
+  run.tokens = tokens;
+  run.agenda = guard.held;
+  run.agenda.length = heldCount;
   run.changes.length = changeCount;
   return new Execution(run, guard.tokenId);
+}
+
+/** For a commit: what the optional activities under way have done so far stands. Returns their guards. */
+export function dropGuards(run: Run): Guard[] {
+  for (const { before } of run.guards.toReversed()) run.tokens = run.tokens.mergeInto(before.tokens);
+  return run.guards.splice(0);
 }
 
 export function allPlanned(run: Run): Operation[] {
@@ -59,16 +72,15 @@ export function renewGuards(run: Run): void {
   run.agenda = rest;
 }
 
-/** Freezing the tokens makes the run copy those that it goes on to use, so the snapshot can share the rest. */
-function guardOf({ state, changes }: Run, tokenId: number, held: Operation[]): Guard {
-  for (const token of Object.values(state.tokens)) Object.freeze(token);
-  const snapshot = { ...state, tokens: { ...state.tokens } };
-  return { tokenId, held, before: { state: snapshot, heldCount: held.length, changeCount: changes.length } };
+function guardOf(run: Run, tokenId: number, held: Operation[]): Guard {
+  const { tokens, changes } = run;
+  run.tokens = new Tokens(tokens);
+  return { tokenId, held, before: { tokens, heldCount: held.length, changeCount: changes.length } };
 }
 
-function isInside({ state }: Run, { type, tokenId }: Operation, guardedId: number): boolean {
+function isInside({ tokens }: Run, { type, tokenId }: Operation, guardedId: number): boolean {
   if (tokenId === guardedId) return type !== 'leave';
-  let token = state.tokens[tokenId];
-  while (token && token.id !== guardedId) token = state.tokens[token.parentId ?? 0];
+  let token = tokens.peek(tokenId);
+  while (token && token.id !== guardedId) token = tokens.peek(token.parentId ?? 0);
   return token !== undefined;
 }

@@ -26,7 +26,8 @@ export function* activate(execution: Execution): Steps {
   const { token, node, isLoopBody } = execution;
   if (token.phase === 'arriving' && node.processor.join && node.incoming.length > 1) {
     token.phase = 'joining';
-    execution.run.stirred.add(token.parentId);
+    execution.reindex();
+    execution.run.stirred.add(token.parentId ?? 0);
     return;
   }
   token.phase = 'active';
@@ -59,9 +60,9 @@ export function* execute(execution: Execution): Steps {
 }
 
 export function* complete(execution: Execution): Steps {
-  const { node, run } = execution;
+  const { node } = execution;
   // An event may have put a token into it since this was planned. It completes when that has gone.
-  if (execution.token.phase !== 'active' || run.childrenOf(execution.id).size > 0) return;
+  if (execution.token.phase !== 'active' || !execution.isEmpty) return;
   if (!execution.isLoopBody) {
     yield* node.processor.exit?.(execution) ?? [];
     yield* runAll(node.listeners.end, execution);
@@ -103,11 +104,12 @@ export function* leave(execution: Execution): Steps {
   if (
     flows.length === 0 &&
     eventStarts.length > 0 &&
+    !parent.isLoopBody &&
     parent.children.every((child) => child.node.triggeredByEvent)
   ) {
     disarm(parent, (id) => eventStarts.some((start) => start.id === id));
   }
-  if (run.childrenOf(parent.id).size > 0) return;
+  if (!parent.isEmpty) return;
   parent.token.endedAtElement = node.id;
   if (parent.processor.emptied) yield* parent.processor.emptied(parent) ?? [];
   else parent.complete();

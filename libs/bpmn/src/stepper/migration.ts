@@ -39,6 +39,7 @@ export class Migration {
     identity.definitionId = this.target.id;
     identity.doneBy = identity.doneBy.map((done) => ({ ...done, elementId: this.idOf(done.elementId) }));
     identity.sagas &&= identity.sagas.map((saga) => ({ ...saga, elementId: this.idOf(saga.elementId) }));
+    this.process.reindex();
     for (const { execution, node } of kept) this.rename(execution, node);
     for (const [index, { execution }] of kept.entries()) {
       for (const event of armed[index] ?? []) arm(execution, event);

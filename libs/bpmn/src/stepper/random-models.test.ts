@@ -188,7 +188,7 @@ test('in any order of work, each activity of a random model runs as often as it 
       ).toEqual(
         ['activity-started', 'task-created', 'job-added', 'subscribed', 'process-started'].map(count),
       );
-      expect(instance.run.state.tokens).toEqual({});
+      expect(instance.run.tokens.all()).toEqual([]);
     }),
     { seed: 20270102, numRuns: 300 },
   );

@@ -4,6 +4,7 @@ import type { Change } from './effects.js';
 import { Execution } from './execution.js';
 import type { Guard } from './guards.js';
 import type { InstanceState, Operation, Token } from './state.js';
+import { Tokens, type TokenKey } from './tokens.js';
 
 /** Time, identifiers and models come from outside, so the same inputs always give the same run. */
 export interface RunContext {
@@ -11,8 +12,6 @@ export interface RunContext {
   newId(): string;
   model(definitionId: string): ProcessModel;
 }
-
-const NONE: ReadonlySet<number> = new Set();
 
 /** One command's work on one root instance: its state, what is planned, and what has changed. */
 export class Run {
@@ -27,12 +26,12 @@ export class Run {
   /** Who asked for it, if a person did. */
   actor: string | null = null;
   /** The scopes in which a token has come or gone. A join anywhere else is as it was, and is not looked at. */
-  readonly stirred = new Set<number | undefined>();
-  state!: InstanceState;
-  private children = new Map<number | undefined, Set<number>>();
-  private liveTokens = 0;
+  readonly stirred = new Set<number>();
+  state!: Omit<InstanceState, 'tokens'>;
+  /** The tokens as the run found them. It never alters these. */
+  stored!: Tokens;
+  tokens!: Tokens;
 
-  /** Takes `state` over, and changes it in place. A frozen token may be shared: it is copied before it is used. */
   constructor(
     state: InstanceState,
     readonly context: RunContext,
@@ -42,30 +41,25 @@ export class Run {
 
   /** Undefined once the instance has ended. */
   get root(): Execution | undefined {
-    const [id] = this.childrenOf(undefined);
-    return id === undefined ? undefined : new Execution(this, id);
-  }
-
-  get tokenCount(): number {
-    return this.liveTokens;
+    return this.with('in 0')[0];
   }
 
   token(id: number): Token {
-    const token = this.state.tokens[id];
+    const token = this.tokens.edit(id);
     if (!token) throw new Error(`Token ${id} has ended.`);
-    return Object.isFrozen(token)
-      ? (this.state.tokens[id] = JSON.parse(JSON.stringify(token)) as Token)
-      : token;
+    return token;
   }
 
+  with(key: TokenKey): Execution[] {
+    return this.tokens.with(key).map(({ id }) => new Execution(this, id));
+  }
+
+  /** Looks at every token. What is done once for each of a multi-instance uses `with`. */
   find(matches: (token: Readonly<Token>) => boolean | undefined): Execution[] {
-    return Object.values(this.state.tokens)
+    return this.tokens
+      .all()
       .filter(matches)
       .map(({ id }) => new Execution(this, id));
-  }
-
-  childrenOf(tokenId: number | undefined): ReadonlySet<number> {
-    return this.children.get(tokenId) ?? NONE;
   }
 
   plan(type: Operation['type'], { id }: Execution, name?: string): void {
@@ -73,41 +67,34 @@ export class Run {
   }
 
   addToken(detail: Omit<Token, 'id' | 'phase'>): Execution {
-    if (this.liveTokens >= LIMITS.liveTokens)
+    if (this.tokens.size >= LIMITS.liveTokens)
       throw new Error(`An instance may have ${LIMITS.liveTokens} tokens.`);
     const token: Token = { id: ++this.state.lastTokenId, phase: 'arriving', ...detail };
-    this.state.tokens[token.id] = token;
-    this.link(token);
-    this.stirred.add(token.parentId);
+    this.tokens.put(token.id, token);
+    this.stirred.add(token.parentId ?? 0);
     return new Execution(this, token.id);
   }
 
   removeToken({ token }: Execution): void {
-    Reflect.deleteProperty(this.state.tokens, token.id);
-    this.children.get(token.parentId)?.delete(token.id);
-    this.children.delete(token.id);
-    this.liveTokens--;
-    this.stirred.add(token.parentId);
+    this.tokens.put(token.id, null);
+    this.stirred.add(token.parentId ?? 0);
   }
 
   /** Takes up work that an earlier command left unfinished, which may have been anywhere. */
   resume(operations: Operation[]): void {
     this.agenda.push(...operations);
-    for (const scopeId of this.children.keys()) this.stirred.add(scopeId);
+    for (const { phase, parentId = 0 } of this.tokens.all())
+      if (phase === 'joining') this.stirred.add(parentId);
   }
 
-  /** Goes on from another state of the same instance. */
-  adopt(state: InstanceState): void {
+  /** Goes on from another state of the same instance. `stored` are its tokens, if they are kept apart from it. */
+  adopt({ tokens, ...state }: InstanceState, stored = Tokens.of(Object.values(tokens))): void {
     this.state = state;
-    this.children = new Map();
-    this.liveTokens = 0;
-    for (const token of Object.values(state.tokens)) this.link(token);
+    this.stored = stored;
+    this.tokens = new Tokens(stored);
   }
 
-  private link({ id, parentId }: Token): void {
-    const siblings = this.children.get(parentId);
-    if (siblings) siblings.add(id);
-    else this.children.set(parentId, new Set([id]));
-    this.liveTokens++;
+  snapshot(): InstanceState {
+    return { ...this.state, tokens: Object.fromEntries(this.tokens.all().map((token) => [token.id, token])) };
   }
 }

@@ -120,3 +120,18 @@ export interface Variable {
   /** Given only if the JSON does not tell it. */
   type?: string | undefined;
 }
+
+/** A copy that can be changed. Values, tasks, jobs and the items of long lists are never changed in place, so it shares them. */
+export function copyOf(token: Readonly<Token>): Token {
+  const { variables, types, jobs, compensable, passes, subscriptions, loop, process } = token;
+  const copy = { ...token };
+  if (variables) copy.variables = { ...variables };
+  if (types) copy.types = { ...types };
+  if (jobs) copy.jobs = [...jobs];
+  if (compensable) copy.compensable = [...compensable];
+  if (passes) copy.passes = passes.map((pass) => ({ ...pass }));
+  if (subscriptions) copy.subscriptions = subscriptions.map((subscription) => ({ ...subscription }));
+  if (loop) copy.loop = { ...loop, gathered: loop.gathered?.slice() };
+  if (process) copy.process = { ...process, doneBy: [...process.doneBy], sagas: process.sagas?.slice() };
+  return copy;
+}

@@ -104,17 +104,20 @@ function loopDetector(): (node: FlowNode) => void {
 /** Joins are looked at only when nothing else moves, since a token that ends elsewhere can open an inclusive one. */
 function openJoins(run: Run): boolean {
   const gateways = new Map<string, Execution[]>();
-  for (const { id, phase, parentId = 0, elementId } of Object.values(run.state.tokens)) {
-    if (phase !== 'joining' || !run.stirred.has(parentId)) continue;
-    const key = `${parentId} ${elementId}`;
-    const waiting = gateways.get(key) ?? [];
-    waiting.push(new Execution(run, id));
-    gateways.set(key, waiting);
+  for (const scopeId of run.stirred) {
+    for (const execution of run.with(`joining in ${scopeId}`)) {
+      const key = `${scopeId} ${execution.token.elementId}`;
+      const waiting = gateways.get(key) ?? [];
+      waiting.push(execution);
+      gateways.set(key, waiting);
+    }
   }
+  run.stirred.clear();
   for (const waiting of gateways.values()) {
     const [survivor, ...merged] = waiting[0]?.node.processor.join?.(waiting) ?? [];
     if (!survivor) continue;
     for (const execution of merged) run.removeToken(execution);
+    run.stirred.add(survivor.token.parentId ?? 0);
     survivor.token.phase = 'active';
     run.plan('activate', survivor);
   }

@@ -51,7 +51,7 @@ export class Instance {
   }
 
   get jobs(): Job[] {
-    return Object.values(this.run.state.tokens).flatMap(({ jobs }) => jobs ?? []);
+    return this.run.tokens.all().flatMap(({ jobs }) => jobs ?? []);
   }
 
   get ended(): boolean {
@@ -120,7 +120,7 @@ export class Instance {
       next = steps.next({ variables, value: null });
     }
     this.changes.push(...run.changes);
-    this.stored = JSON.stringify(run.state);
+    this.stored = JSON.stringify(run.snapshot());
     return this;
   }
 }

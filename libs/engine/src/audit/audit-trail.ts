@@ -1,7 +1,7 @@
 import type { Caller } from '@countersign/auth';
 import { Refusal, log } from '@countersign/runtime';
 import { maySee } from '../access.js';
-import { Command } from '../commands/command.js';
+import type { Command } from '../commands/command.js';
 import { loadInstance, type Lookup } from '../commands/instance-row.js';
 import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
@@ -54,8 +54,8 @@ export async function attempt(
 ): Promise<void> {
   let instanceId: string | undefined;
   try {
-    await context.db.transaction(async (tx) => {
-      const command = await Command.lock(context, tx, lookup, id);
+    await context.locks.transaction(async (_tx, lock) => {
+      const command = await lock(lookup, id);
       instanceId = command?.instance.id;
       if (!command || !maySee(caller, command.instance)) {
         throw notFound(lookup === 'task' ? 'task' : 'process instance', id);

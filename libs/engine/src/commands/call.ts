@@ -19,6 +19,7 @@ export class Call implements CallHost {
   readonly result: Promise<HandlerResult>;
   /** Its result, or nothing if it failed or can go no further without a command. */
   readonly stopped: Promise<HandlerResult | undefined>;
+  wasServed = false;
   private readonly asked = deferred<undefined>();
   private readonly served = deferred<Command | undefined>();
   private readonly raised: ((triggers: Triggers, causeKey: string) => Promise<void>)[] = [];
@@ -36,6 +37,7 @@ export class Call implements CallHost {
 
   /** Serves it to its end, and then runs what it triggered. A failed commit fails the call, even if it was caught. */
   async settle(command: Command): Promise<HandlerResult> {
+    this.wasServed = true;
     this.served.resolve(command);
     const [outcome] = await Promise.allSettled([this.result]);
     this.ended = true;

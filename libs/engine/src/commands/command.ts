@@ -14,14 +14,15 @@ import type { Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import type { AuditEvent } from '../audit/chain.js';
 import type { EngineContext } from '../context.js';
-import { Triggers } from '../events/triggers.js';
+import { Triggers, type Trigger } from '../events/triggers.js';
 import { loadCalled } from '../instances/called-definition.js';
 import { Call } from './call.js';
 import { NoSlot } from './call-slots.js';
 import { commitSoFar, keepFailure } from './checkpoint.js';
+import { isDeadlock } from './instance-locks.js';
 import { loadInstance, type InstanceRow, type Lookup } from './instance-row.js';
 import { LoadedRun } from './loaded-run.js';
-import { baselineOf, write, type Baseline } from './write.js';
+import { write, type Baseline } from './write.js';
 import type { NewInstance } from './write-instance.js';
 
 const SAVEPOINTS = {
@@ -46,9 +47,12 @@ export class Command {
   /** False if the transaction holds unfinished work of others, which a commit in mid-segment would cut in two. */
   mayCommit = true;
   triggers: Triggers;
+  /** Signals for the commands that triggered this one. They are told when it has finished, so a savepoint can take one back. */
+  readonly owed: { to: Command; signal: Trigger }[] = [];
   private events: AuditEvent[] = [];
+  private readonly savepoints: [events: number, owed: number][] = [];
   private baseline: Baseline;
-  private checkpointJobId: string | undefined;
+  private checkpoint: { jobId: string; elementId: string } | undefined;
 
   static async lock(
     context: EngineContext,
@@ -57,9 +61,12 @@ export class Command {
     id: string,
   ): Promise<Command | undefined> {
     const instance = await loadInstance(tx, 'lock', lookup, id);
-    return (
-      instance && new Command(context, tx, instance, await LoadedRun.resume(context, tx, instance.state))
-    );
+    return instance && Command.of(context, tx, instance);
+  }
+
+  /** For an instance that `tx` has locked. */
+  static async of(context: EngineContext, tx: Transaction, instance: InstanceRow): Promise<Command> {
+    return new Command(context, tx, instance, await LoadedRun.resume(context, tx, instance.state));
   }
 
   constructor(
@@ -70,7 +77,7 @@ export class Command {
     created?: NewInstance,
   ) {
     this.run = loaded.run;
-    this.baseline = baselineOf(instance, this.run, created);
+    this.baseline = { created, involvedCount: instance.involved.length };
     this.triggers = new Triggers(context, tx, [this]);
   }
 
@@ -88,9 +95,12 @@ export class Command {
     try {
       await this.stepToRest();
     } catch (error) {
-      const failure = error instanceof NoSlot ? new StepError(error.elementId, error) : error;
-      if (!this.checkpointJobId || !(failure instanceof StepError)) throw error;
-      throw await keepFailure(this.tx, this.instance.id, this.checkpointJobId, failure);
+      if (!this.checkpoint) throw error;
+      const { jobId, elementId } = this.checkpoint;
+      const failure = isNoFaultOfModel(error) ? new StepError(elementId, error) : error;
+      throw failure instanceof StepError
+        ? await keepFailure(this.tx, this.instance.id, jobId, failure)
+        : error;
     }
     await this.save(actor);
   }
@@ -104,21 +114,20 @@ export class Command {
   /** Commits in mid-segment. That lets go of the lock, so whatever another command does in the gap is taken up. */
   async commit(resume: Operation): Promise<void> {
     const { context, tx, instance, run } = this;
-    const jobId = markCheckpoint(run, resume);
-    // A commit that fails half-way cannot be undone by a savepoint, so no optional activity may absorb that.
-    const guards = run.guards.splice(0);
+    const { jobId, guards } = markCheckpoint(run, resume);
     await write(context, this, this.baseline, this.events);
     const stored = await commitSoFar(context, tx, instance.id);
-    this.checkpointJobId = jobId;
-    if (stored.auditSeq !== instance.auditSeq || stored.state?.apart) await this.loaded.reload(stored.state);
+    this.checkpoint = { jobId, elementId: run.stored.peek(resume.tokenId)?.elementId ?? '' };
+    await this.loaded.reload(stored.state);
     Object.assign(instance, stored);
     run.changes.length = 0;
     this.events = [];
-    this.baseline = baselineOf(instance, run);
+    this.savepoints.length = 0;
+    this.baseline = { created: undefined, involvedCount: instance.involved.length };
     if (run.state.suspended || !passCheckpoint(run, resume, jobId, guards)) {
       throw new Error('It was interrupted or suspended just as it committed.');
     }
-    for (let open = guards.length; open > 0; open--) tx.send('SAVEPOINT activity');
+    for (let open = guards.length; open > 0; open--) this.savepoint('savepoint');
   }
 
   private async stepToRest(): Promise<void> {
@@ -128,7 +137,7 @@ export class Command {
       next = await this.perform(next.value).then(
         (result) => steps.next(result),
         (error: unknown) => {
-          if (error instanceof NoSlot) throw error;
+          if (isNoFaultOfModel(error)) throw error;
           return steps.throw(error);
         },
       );
@@ -139,7 +148,7 @@ export class Command {
     const { context, tx, instance } = this;
     const begun = this.calledAhead[0]?.effect.idempotencyKey === effect.idempotencyKey;
     const giveBack = MAY_BE_SLOW.includes(effect.work.kind)
-      ? await context.slots.take(tx, { elementId: effect.elementId, review: !!instance.review, begun })
+      ? await context.slots.take(tx, { review: !!instance.review, begun })
       : undefined;
     try {
       return await ((begun && this.calledAhead.shift()) || new Call(context, effect)).settle(this);
@@ -162,8 +171,24 @@ export class Command {
         await this.triggers.signal({ ...effect, name: effect.signal }, this);
         break;
       default:
-        for (const statement of SAVEPOINTS[effect.type]) this.tx.send(statement);
+        this.savepoint(effect.type);
     }
     return undefined;
   }
+
+  private savepoint(action: keyof typeof SAVEPOINTS): void {
+    for (const statement of SAVEPOINTS[action]) this.tx.send(statement);
+    const { events, owed, savepoints } = this;
+    if (action === 'savepoint') {
+      savepoints.push([events.length, owed.length]);
+      return;
+    }
+    const lengths = savepoints.pop();
+    if (lengths && action === 'rollback-to-savepoint') [events.length, owed.length] = lengths;
+  }
+}
+
+/** Neither an optional activity nor a job's attempts absorb these. */
+function isNoFaultOfModel(error: unknown): boolean {
+  return error instanceof NoSlot || isDeadlock(error);
 }

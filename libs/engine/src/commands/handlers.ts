@@ -16,6 +16,7 @@ import { HttpCalls } from '../service-tasks/http.js';
 import { runScript } from '../service-tasks/scripts.js';
 import { Workspace, checked, copy } from '../service-tasks/workspace.js';
 import type { CallHost } from './call-host.js';
+import { isDeadlock } from './instance-locks.js';
 
 export type { Handler, HandlerContext };
 
@@ -140,16 +141,21 @@ export class Handlers {
 class Turns {
   private last: Promise<unknown> = Promise.resolve();
   private closed = false;
+  private deadlock: Error | undefined;
 
   take<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.closed ? Promise.reject(new Error('This call has ended.')) : this.last.then(work);
-    this.last = result.catch(() => undefined);
+    this.last = result.catch((error: unknown) => {
+      if (isDeadlock(error)) this.deadlock = error as Error;
+    });
     return result;
   }
 
+  /** Throws if the transaction lost a deadlock, whatever the code made of that, so that it is run again. */
   async close(): Promise<void> {
     this.closed = true;
     await this.last;
+    if (this.deadlock) throw this.deadlock;
   }
 }
 

@@ -30,7 +30,11 @@ const statements = (suffix: string) => {
   return { instance: by('instance'), task: by('task') };
 };
 // A statement that waited for the lock returns the row as its last holder left it. No other table would be so fresh.
-const STATEMENTS = { lock: statements('FOR NO KEY UPDATE'), read: statements('') };
+const STATEMENTS = {
+  lock: statements('FOR NO KEY UPDATE'),
+  'lock if free': statements('FOR NO KEY UPDATE SKIP LOCKED'),
+  read: statements(''),
+};
 
 export async function loadInstance(
   db: Queryable,
@@ -39,4 +43,13 @@ export async function loadInstance(
   id: string,
 ): Promise<InstanceRow | undefined> {
   return isUuid(id) ? (await db.query(STATEMENTS[mode][lookup], [id]))[0] : undefined;
+}
+
+const ROOT_ID = {
+  instance: sql<{ id: string | null }>(`SELECT ${ROOT_OF.instance} AS id`),
+  task: sql<{ id: string | null }>(`SELECT ${ROOT_OF.task} AS id`),
+};
+
+export async function rootIdOf(db: Queryable, lookup: Lookup, id: string): Promise<string | undefined> {
+  return isUuid(id) ? ((await db.query(ROOT_ID[lookup], [id]))[0]?.id ?? undefined) : undefined;
 }

@@ -33,12 +33,10 @@ export class LoadedRun {
 
   async reload(stored: StoredState | null): Promise<void> {
     const { context, db } = this;
-    const state = await context.states.read(db, stored);
-    for (const { process } of Object.values(state.tokens)) {
-      if (process && !this.definitions.has(process.definitionId))
-        this.add(await context.definitions.get(db, process.definitionId));
-    }
-    this.run.adopt(state);
+    const { apart, ...state } = stored ?? { lastTokenId: 0, tokens: {} };
+    this.run.adopt(state, apart ? await context.states.read(db, apart) : undefined);
+    for (const id of this.run.stored.definitionIds)
+      if (!this.definitions.has(id)) this.add(await context.definitions.get(db, id));
   }
 
   /** Returns its id. */

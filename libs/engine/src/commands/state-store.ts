@@ -1,23 +1,22 @@
-import type { InstanceState, Run, Token } from '@countersign/bpmn';
+import { Tokens, type InstanceState, type Run, type Token } from '@countersign/bpmn';
 import { sql, type Queryable, type Transaction } from '@countersign/database';
 import { LRUCache } from 'lru-cache';
 import type { InstanceRow } from './instance-row.js';
+import { rowsOf, tokenOf, type TokenRow } from './token-rows.js';
 
 /** `apart` is the instance's id, if its tokens are rows of their own. */
 export type StoredState = InstanceState & { apart?: string };
 
-type Tokens = Record<number, Token>;
-
 const TOKENS_IN_ONE_ROW = 32;
+const LOOP_IN_ONE_ROW = 32;
 const CACHED_TOKENS = 100_000;
 
-const changedSince = sql<{ id: number; seq: number; token: Token | null }>(
-  'SELECT id, seq, token FROM tokens WHERE root_id = $1 AND seq > $2 AND (token IS NOT NULL OR $2 > 0)',
+const changedSince = sql<TokenRow & { seq: number }>(
+  'SELECT id, part, seq, token FROM tokens WHERE root_id = $1 AND seq > $2 AND (token IS NOT NULL OR $2 > 0)',
 );
-
 const save = sql(`
-  INSERT INTO tokens SELECT $1, $2, id, token FROM json_to_recordset($3) AS changed (id integer, token json)
-  ON CONFLICT (root_id, id) DO UPDATE SET seq = excluded.seq, token = excluded.token`);
+  INSERT INTO tokens SELECT $1, $2, id, part, token FROM json_to_recordset($3) AS changed (id integer, part text, token json)
+  ON CONFLICT (root_id, id, part) DO UPDATE SET seq = excluded.seq, token = excluded.token`);
 
 /**
  * A small instance is read and written whole. A large one, such as a multi-instance of a thousand, would then cost
@@ -25,55 +24,47 @@ const save = sql(`
  * them, and a node reads only those that changed since the copy that it holds.
  */
 export class StateStore {
-  private readonly cache = new LRUCache<string, { seq: number; tokens: Tokens; size: number }>({
+  private readonly cache = new LRUCache<string, { seq: number; tokens: Tokens }>({
     maxSize: CACHED_TOKENS,
-    sizeCalculation: ({ size }) => Math.max(size, 1_000),
+    sizeCalculation: ({ tokens }) => Math.max(tokens.size, 1_000),
   });
   /** What these transactions read may never commit. */
   private readonly writers = new WeakSet<Queryable>();
 
-  async read(db: Queryable, stored: StoredState | null): Promise<InstanceState> {
-    const { apart, ...state } = stored ?? { lastTokenId: 0, tokens: {} };
-    if (!apart) return state;
-    let { seq, tokens, size } = this.cache.get(apart) ?? { seq: 0, tokens: {}, size: 0 };
-    const rows = await db.query(changedSince, [apart, seq]);
-    tokens = { ...tokens };
-    for (const { id, token, seq: writtenAt } of rows) {
-      size += Number(token !== null) - Number(id in tokens);
-      if (token) tokens[id] = Object.freeze(token);
-      else Reflect.deleteProperty(tokens, id);
-      seq = Math.max(seq, writtenAt);
+  async read(db: Queryable, rootId: string): Promise<Tokens> {
+    const held = this.cache.get(rootId);
+    let seq = held?.seq ?? 0;
+    const byToken = new Map<number, TokenRow[]>();
+    for (const row of await db.query(changedSince, [rootId, seq])) {
+      byToken.set(row.id, [...(byToken.get(row.id) ?? []), row]);
+      seq = Math.max(seq, row.seq);
     }
-    if (!this.writers.has(db)) this.cache.set(apart, { seq, tokens, size });
-    return { ...state, tokens: { ...tokens } };
+    const layer = new Tokens(held?.tokens);
+    for (const [id, rows] of byToken) layer.put(id, tokenOf(rows, layer.peek(id)));
+    const tokens = byToken.size === 0 && held ? held.tokens : layer.compacted();
+    if (!this.writers.has(db)) this.cache.set(rootId, { seq, tokens });
+    return tokens;
   }
 
-  /** Returns what goes into the instance's row. `before` holds the tokens as they were read. */
-  write(
-    tx: Transaction,
-    { id, state: was, auditSeq }: InstanceRow,
-    run: Run,
-    before: Tokens,
-  ): StoredState | null {
-    if (!run.root) {
+  /** Returns what goes into the instance's row. */
+  write(tx: Transaction, { id, state: was, auditSeq }: InstanceRow, run: Run): StoredState | null {
+    const { tokens, stored } = run;
+    if (tokens.size === 0) {
       if (was?.apart) tx.send('DELETE FROM tokens WHERE root_id = $1', [id]);
       this.cache.delete(id);
       return null;
     }
-    if (!was?.apart && run.tokenCount <= TOKENS_IN_ONE_ROW) return run.state;
-
-    const stored: Tokens = was?.apart ? before : {};
-    const { tokens } = run.state;
-    const changed: { id: number; token: Token | null }[] = [];
-    for (const token of Object.values(tokens)) {
-      const old = stored[token.id];
-      if (token !== old && JSON.stringify(token) !== JSON.stringify(old))
-        changed.push({ id: token.id, token });
-    }
-    for (const old of Object.values(stored))
-      if (!(old.id in tokens)) changed.push({ id: old.id, token: null });
+    if (!was?.apart && tokens.size <= TOKENS_IN_ONE_ROW && !tokens.all().some(isLongLoop))
+      return run.snapshot();
+    const rows = was?.apart
+      ? [...tokens.changed].flatMap(([tokenId, token]) => rowsOf(tokenId, token, stored.peek(tokenId)))
+      : tokens.all().flatMap((token) => rowsOf(token.id, token, undefined));
     this.writers.add(tx);
-    tx.send(save, [id, auditSeq, JSON.stringify(changed)]);
+    if (rows.length > 0) tx.send(save, [id, auditSeq, JSON.stringify(rows)]);
     return { ...run.state, tokens: {}, apart: id };
   }
+}
+
+function isLongLoop({ loop }: Token): boolean {
+  return (loop?.total ?? 0) > LOOP_IN_ONE_ROW;
 }

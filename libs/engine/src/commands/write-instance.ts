@@ -92,8 +92,8 @@ function progressOf({ changes }: Run): Map<string, Progress> {
   return all;
 }
 
-function progressValues(id: string, { ended, tokenId }: Progress, { state, context }: Run) {
-  const token = tokenId === undefined ? undefined : (ended?.token ?? state.tokens[tokenId]);
+function progressValues(id: string, { ended, tokenId }: Progress, { tokens, context }: Run) {
+  const token = tokenId === undefined ? undefined : (ended?.token ?? tokens.peek(tokenId));
   return [
     id,
     token ? JSON.stringify(token.variables ?? {}) : null,

@@ -1,26 +1,17 @@
-import type { Run, Task, Token } from '@countersign/bpmn';
 import { appendEntry, eventsOf, type AuditEvent } from '../audit/chain.js';
 import type { EngineContext } from '../context.js';
 import { writeSubscriptions } from '../events/subscriptions.js';
 import { outcomeOf } from '../tasks/review.js';
 import type { Command } from './command.js';
-import type { InstanceRow } from './instance-row.js';
-import { writeHistoryAndJobs } from './write-history.js';
+import { writeHistory } from './write-history.js';
+import { writeJobs } from './write-jobs.js';
 import { writeCalledInstances, writeInstance, type NewInstance } from './write-instance.js';
 import { writeTasks } from './write-tasks.js';
 
 /** What is stored, so that only the difference need be written. */
 export interface Baseline {
   created: NewInstance | undefined;
-  tokens: Record<number, Token>;
-  tasks: Task[];
   involvedCount: number;
-}
-
-export function baselineOf({ involved }: InstanceRow, { state }: Run, created?: NewInstance): Baseline {
-  const tasks = [];
-  for (const { task } of Object.values(state.tokens)) if (task) tasks.push(task);
-  return { created, tokens: { ...state.tokens }, tasks, involvedCount: involved.length };
 }
 
 /** Sends everything that follows from a run's changes. */
@@ -35,10 +26,13 @@ export async function write(
     actor: run.actor,
     events: [...events, ...eventsOf(run.changes, instance.id)],
   });
-  writeTasks(tx, instance, run, baseline.tasks);
-  writeHistoryAndJobs(context, tx, instance.id, run);
+  const tasksBefore = [...run.tokens.changed.keys()].flatMap((id) => run.stored.peek(id)?.task ?? []);
+  writeTasks(tx, instance, run, tasksBefore);
+  const state = context.states.write(tx, instance, run);
+  writeHistory(tx, run);
+  writeJobs(context, tx, instance.id, run, { inLine: !!state?.apart });
   writeSubscriptions(tx, instance.id, run);
-  writeInstance(tx, instance, run, baseline, context.states.write(tx, instance, run, baseline.tokens));
+  writeInstance(tx, instance, run, baseline, state);
   writeCalledInstances(tx, instance, run, baseline);
 
   for (const change of run.changes) {

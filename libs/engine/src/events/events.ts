@@ -20,7 +20,7 @@ export class Events {
   async signal(caller: Caller, name: string, payload: Variable[] = [], async = false): Promise<void> {
     requireRole(caller, 'send a signal', Roles.modellers, Roles.operators);
     checkSubmission(payload, expectedBy(undefined, null));
-    await this.context.db.transaction((tx) =>
+    await this.context.locks.transaction((tx) =>
       new Triggers(this.context, tx, [], undefined, caller.subject).signal({ name, payload, async }),
     );
   }
@@ -69,9 +69,7 @@ export class Events {
 /** An execution's id is its instance's, and unless it is the process itself, a colon and its token's. */
 export function executionIn({ run }: Pick<Command, 'run'>, executionId: string): Execution {
   const [instanceId, tokenId] = executionId.toLowerCase().split(':');
-  const [found] = tokenId
-    ? [new Execution(run, Number(tokenId))]
-    : run.find(({ process }) => process !== undefined && process.instanceId === instanceId);
+  const [found] = tokenId ? [new Execution(run, Number(tokenId))] : run.with(`instance ${instanceId ?? ''}`);
   if (found?.alive && found.process.instanceId === instanceId) return found;
   throw notFound(tokenId ? 'execution' : 'running process instance', executionId);
 }

@@ -90,3 +90,14 @@ test('what listens to a guarded model fails in a job of its own, and the vote st
   for (const job of jobs)
     await expect(t.engine.jobs.execute(operator, job.id)).rejects.toThrow('out of order');
 });
+
+test('only an operator suspends or deletes a guarded instance', async () => {
+  await deployApproved('lending', ...PAYS, 'start -> last');
+  const id = await t.start('lending');
+  const { instances } = t.engine;
+  await expect(instances.setSuspended(modeller, id, true)).rejects.toThrow('Only operators');
+  await expect(instances.delete(modeller, id, 'no')).rejects.toThrow('Only operators');
+  await instances.setSuspended(operator, id, true);
+  await instances.delete(operator, id, 'withdrawn');
+  expect(await t.openTasks(id)).toEqual([]);
+});

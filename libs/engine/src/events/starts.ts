@@ -2,7 +2,7 @@ import type { FlowNode, Turn } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
-import { addJobs, jobRow } from '../commands/write-history.js';
+import { addJobs, jobRow } from '../commands/write-jobs.js';
 import type { EngineContext } from '../context.js';
 import { insertSubscriptions } from './subscriptions.js';
 

@@ -7,7 +7,7 @@ export const insertSubscriptions = sql(
 const remove = sql('DELETE FROM subscriptions WHERE id = $1');
 
 /** Conditions are not written, since nothing outside their instance looks for them. */
-export function writeSubscriptions(tx: Transaction, rootId: string, { changes, state, context }: Run): void {
+export function writeSubscriptions(tx: Transaction, rootId: string, { changes, tokens, context }: Run): void {
   const added = new Map<string, object>();
   for (const change of changes) {
     if (!('subscription' in change) || change.subscription.kind === 'conditional') continue;
@@ -18,7 +18,7 @@ export function writeSubscriptions(tx: Transaction, rootId: string, { changes, s
       continue;
     }
     // Flowable gives a boundary event, and the like, an execution of its own.
-    const own = state.tokens[tokenId]?.elementId === elementId ? '' : `:${elementId}`;
+    const own = tokens.peek(tokenId)?.elementId === elementId ? '' : `:${elementId}`;
     added.set(id, {
       id,
       kind,

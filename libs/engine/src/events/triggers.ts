@@ -3,6 +3,7 @@ import { sql, type Transaction } from '@countersign/database';
 import { log } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
 import { Command } from '../commands/command.js';
+import { loadInstance } from '../commands/instance-row.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed } from '../denial.js';
 import { beginInstance } from '../instances/begin-instance.js';
@@ -42,13 +43,13 @@ export class Triggers {
   ) {}
 
   async signal(trigger: Trigger, alreadyTold?: Command): Promise<void> {
-    const { context, tx, underWay } = this;
+    const { tx, underWay } = this;
     const roots = await tx.query(waiting, [trigger.name]);
-    for (const command of underWay) if (command !== alreadyTold) await this.tell(command, trigger);
+    for (const command of underWay) if (command !== alreadyTold) await this.tellUnderWay(command, trigger);
     const others = roots.filter(({ root_id: id }) => !underWay.some(({ instance }) => instance.id === id));
     const sender = await this.senderTo(others);
     for (const { root_id: id } of others) {
-      const command = await Command.lock(context, tx, 'instance', id);
+      const command = await this.lock(id);
       if (!command || (!sender.vouched && (await isGuarded(command)))) continue;
       const apart = sender.guarded && !(await isVouchedFor(command));
       command.run.triggerDepth = this.depth;
@@ -60,6 +61,21 @@ export class Triggers {
 
   data(trigger: Trigger): Promise<void> {
     return this.start('data', trigger);
+  }
+
+  /** Waiting for another instance holds a connection, as a slow call does. */
+  private async lock(id: string): Promise<Command | undefined> {
+    const { context, tx, underWay } = this;
+    const free = await loadInstance(tx, 'lock if free', 'instance', id);
+    if (free) return Command.of(context, tx, free);
+    const giveBack = await context.slots.take(tx, { review: !!underWay[0]?.instance.review, begun: false });
+    return Command.lock(context, tx, 'instance', id).finally(giveBack);
+  }
+
+  private async tellUnderWay(to: Command, signal: Trigger): Promise<void> {
+    const sender = this.underWay.at(-1);
+    if (to === sender) await this.tell(to, signal);
+    else sender?.owed.push({ to, signal });
   }
 
   /** It is not looked up if nobody listens. */
@@ -144,6 +160,7 @@ export class Triggers {
       if (error.cause instanceof TriggeredFailure) throw error.cause;
       throw new TriggeredFailure(`It triggered '${key}', where ${error.message}`, { cause: error });
     });
+    for (const { to, signal } of command.owed) await this.tellUnderWay(to, signal);
   }
 }
 

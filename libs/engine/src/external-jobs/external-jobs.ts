@@ -1,10 +1,9 @@
 import { Roles, type Caller } from '@countersign/auth';
-import { BpmnError, type Execution, type Variable } from '@countersign/bpmn';
+import { BpmnError, type Run, type Variable } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import { log } from '@countersign/runtime';
 import { NIL, validate as isUuid } from 'uuid';
 import { requireRole } from '../access.js';
-import { Command } from '../commands/command.js';
 import { loadInstance } from '../commands/instance-row.js';
 import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
@@ -53,16 +52,13 @@ export class ExternalJobs {
       new Date(now() + lockMs),
       count,
     ]);
-    const executions = new Map<string, Execution>();
+    const runs = new Map<string, Run>();
     for (const rootId of new Set(jobs.map(({ root_id }) => root_id))) {
       const instance = await loadInstance(db, 'read', 'instance', rootId);
-      const { run } = await LoadedRun.resume(this.context, db, instance?.state ?? null);
-      for (const execution of run.find(({ jobs: held }) => held?.some(({ topic }) => topic))) {
-        for (const { id } of execution.token.jobs ?? []) executions.set(id, execution);
-      }
+      runs.set(rootId, (await LoadedRun.resume(this.context, db, instance?.state ?? null)).run);
     }
-    return jobs.flatMap(({ root_id: _, ...job }) => {
-      const execution = executions.get(job.id);
+    return jobs.flatMap(({ root_id: rootId, ...job }) => {
+      const [execution] = runs.get(rootId)?.with(`job ${job.id}`) ?? [];
       if (!execution) return [];
       const types = Object.fromEntries(
         execution.scopes.flatMap(({ token }) => Object.entries(token.types ?? {})),
@@ -75,13 +71,12 @@ export class ExternalJobs {
   /** With an `errorCode` it ends in that BPMN error. If what follows fails, the worker still has the job. */
   async finish(worker: Worker, id: string, variables: Variable[], errorCode?: string): Promise<void> {
     nameOf(worker);
-    await this.context.db.transaction(async (tx) => {
+    await this.context.locks.transaction(async (tx, lock) => {
       const [job] = await tx.query(rootOf, [uuid(id)]);
       // The instance is always locked before its jobs.
-      const command = job && (await Command.lock(this.context, tx, 'instance', job.root_id));
+      const command = job && (await lock('instance', job.root_id));
       await requireHolder(tx, worker, id);
-      const [execution] =
-        command?.run.find(({ jobs }) => jobs?.some((held) => held.id === id.toLowerCase())) ?? [];
+      const [execution] = command?.run.with(`job ${id.toLowerCase()}`) ?? [];
       if (!command || !execution) throw notFound('external worker job', id);
       command.requireActive();
       checkSubmission(variables, expectedBy(undefined, null), { sealed: execution.process.sealed });

@@ -14,6 +14,7 @@ import { describeVariables, type DescribedVariable } from '../queries/variables.
 import { formOf, type Definition } from '../repository/definitions.js';
 import { checkSubmission, expectedBy, valuesOf, withDefaults } from '../tasks/submission.js';
 import { beginInstance } from './begin-instance.js';
+import { isGuarded } from './guarded.js';
 
 export interface StartRequest {
   by: 'key' | 'id' | 'message';
@@ -44,9 +45,11 @@ export class Instances {
 
   /** If anything fails before the first wait, there is no instance. */
   start(caller: Caller, request: StartRequest): Promise<Started> {
-    const { db, definitions } = this.context;
+    const { locks, definitions } = this.context;
     const { by, variables: given = [] } = request;
-    return db.transaction(async (tx) => {
+    // It is the same on a second attempt, and so are the idempotency keys that are made from it.
+    const id = orderedUuid();
+    return locks.transaction(async (tx) => {
       requireWriter(caller);
       const [event] = by === 'message' ? await tx.query(messageStart, [request.definition]) : [];
       const live = await definitions.findLive(
@@ -88,7 +91,6 @@ export class Instances {
         { scope },
       );
 
-      const id = orderedUuid();
       const command = beginInstance(this.context, tx, definition, {
         businessKey: request.businessKey ?? null,
         name: request.name,
@@ -113,11 +115,8 @@ export class Instances {
   }
 
   delete(caller: Caller, id: string, reason: string): Promise<void> {
-    return attempt(this.context, { caller, action: 'delete', lookup: 'instance', id }, (command) => {
-      const { review } = command.instance;
-      const alsoAllowed = review ? Roles.supervisors : Roles.modellers;
-      requireRole(caller, review ? 'delete a review' : 'delete an instance', Roles.operators, alsoAllowed);
-      if (review?.initiator === caller.subject) throw notAllowed('You started what is under review.');
+    return attempt(this.context, { caller, action: 'delete', lookup: 'instance', id }, async (command) => {
+      await requireKeeper(caller, 'delete', command);
       cancel(runningRoot(command, id), reason);
     });
   }
@@ -125,14 +124,9 @@ export class Instances {
   /** Suspends or resumes it, with every process that it has called. A job that is running then does not commit. */
   setSuspended(caller: Caller, id: string, suspended: boolean): Promise<void> {
     const action = suspended ? 'suspend' : 'resume';
-    return attempt(this.context, { caller, action, lookup: 'instance', id }, (command) => {
-      const { tx, run, instance } = command;
-      requireRole(
-        caller,
-        `${action} this`,
-        Roles.operators,
-        instance.review ? Roles.supervisors : Roles.modellers,
-      );
+    return attempt(this.context, { caller, action, lookup: 'instance', id }, async (command) => {
+      const { tx, run } = command;
+      await requireKeeper(caller, action, command);
       runningRoot(command, id);
       if (suspended === (run.state.suspended !== undefined)) {
         throw new Refusal(
@@ -155,6 +149,15 @@ export class Instances {
     cancel(command.run.root, reason);
     await command.finish(actor);
   }
+}
+
+/** Stopping a guarded instance holds up or drops a payment, which is no modeller's business. */
+async function requireKeeper(caller: Caller, action: string, command: Command): Promise<void> {
+  const { review } = command.instance;
+  if (review) requireRole(caller, `${action} a review`, Roles.operators, Roles.supervisors);
+  else if (await isGuarded(command)) requireRole(caller, `${action} a guarded instance`, Roles.operators);
+  else requireRole(caller, `${action} an instance`, Roles.operators, Roles.modellers);
+  if (review?.initiator === caller.subject) throw notAllowed('You started what is under review.');
 }
 
 function runningRoot(command: Command, id: string): Execution {

@@ -4,7 +4,7 @@ import { sql } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { maySee, requireRole } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
-import { Command } from '../commands/command.js';
+import type { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
 import { executionIn } from '../events/events.js';
@@ -30,8 +30,8 @@ export class Migrations {
 
   /** What would stand in the way. Nothing is changed. */
   validate(caller: Caller, id: string, request: MigrationRequest): Promise<string[]> {
-    return this.context.db.transaction(async (tx) => {
-      const command = await Command.lock(this.context, tx, 'instance', id);
+    return this.context.locks.transaction(async (_tx, lock) => {
+      const command = await lock('instance', id);
       if (!command || !maySee(caller, command.instance)) throw notFound('process instance', id);
       return (await this.plan(caller, command, id, request)).migration.problems;
     });

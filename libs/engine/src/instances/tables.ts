@@ -36,8 +36,10 @@ export const INSTANCE_TABLES = `
     root_id uuid,
     seq integer NOT NULL,
     id integer,
+    -- Empty for the token itself. Otherwise the row holds a piece of one of its lists, such as 'items 16'.
+    part text,
     token json,
-    PRIMARY KEY (root_id, id)
+    PRIMARY KEY (root_id, id, part)
   );
   CREATE INDEX ON tokens (root_id, seq);
 

@@ -25,17 +25,17 @@ const LEASED = `RETURNING id, root_id AS "rootId", element_id AS "elementId", ti
 const leaseDue = sql<LeasedJob>(`
   WITH due AS (
     SELECT id, run_at, CASE WHEN exclusive THEN root_id ELSE id END AS one_of FROM jobs j
-    WHERE timer = $1 AND attempts_left > 0 AND NOT suspended AND topic IS NULL AND run_at <= $2 AND NOT (exclusive AND EXISTS (
+    WHERE timer = $1 AND attempts_left > 0 AND NOT suspended AND topic IS NULL AND NOT in_line AND run_at <= $2 AND NOT (exclusive AND EXISTS (
       SELECT FROM jobs held WHERE held.root_id = j.root_id AND held.exclusive AND held.lease IS NOT NULL AND held.id <> j.id))
     ORDER BY run_at LIMIT $3 FOR UPDATE SKIP LOCKED)
   UPDATE jobs SET lease = $4, run_at = $5
   WHERE id = ANY (ARRAY(SELECT DISTINCT ON (one_of) id FROM due ORDER BY one_of, run_at, id)) ${LEASED}`);
 
 const leaseOne = sql<LeasedJob>(`
-  UPDATE jobs SET lease = $2, run_at = $3 WHERE id = $1 AND lease IS NULL AND attempts_left > 0 AND NOT suspended AND topic IS NULL ${LEASED}`);
+  UPDATE jobs SET lease = $2, run_at = $3, in_line = false WHERE id = $1 AND lease IS NULL AND attempts_left > 0 AND NOT suspended AND topic IS NULL ${LEASED}`);
 
 const nextDue = sql<{ at: Date | null }>(
-  'SELECT min(run_at) AS at FROM jobs WHERE timer = $1 AND attempts_left > 0 AND NOT suspended AND topic IS NULL AND run_at > $2',
+  'SELECT min(run_at) AS at FROM jobs WHERE timer = $1 AND attempts_left > 0 AND NOT suspended AND topic IS NULL AND NOT in_line AND run_at > $2',
 );
 
 /** A job that is locked is committing, and needs no more time. */

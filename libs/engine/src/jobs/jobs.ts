@@ -5,8 +5,7 @@ import { BackgroundLoop, Refusal, failureCode, isOutage, log } from '@countersig
 import { validate as isUuid } from 'uuid';
 import { requireRole } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
-import type { Call } from '../commands/call.js';
-import { Command } from '../commands/command.js';
+import { callNextInLine } from '../commands/write-jobs.js';
 import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
 import { callAhead } from './call-ahead.js';
@@ -43,30 +42,13 @@ export class Jobs {
   async run(job: LeasedJob, actor: string | null = null): Promise<void> {
     this.heartbeat.start();
     this.running.add(job);
-    const { context } = this;
-    const { rootId } = job;
-    let ahead: Call[] = [];
     try {
-      if (job.callsHandler && rootId) ahead = await callAhead(context, rootId, job);
-      await context.db.transaction(async (tx) => {
-        if (!rootId) return fireStartTimer(context, tx, job, actor);
-        // The instance is always locked before its jobs.
-        const [command, held] = await Promise.all([
-          Command.lock(context, tx, 'instance', rootId),
-          this.store.stillHolds(tx, job),
-        ]);
-        if (!held) return;
-        if (!command || !fireJob(command.run, job.id)) throw new Error(`No token holds the job ${job.id}.`);
-        command.calledAhead = [...ahead];
-        command.audit({ type: job.timer ? 'timer-fired' : 'job-ran', element: job.elementId });
-        await command.finish(actor);
-      });
+      await this.attempt(job, actor);
     } catch (error) {
       // If our own database is away or this node is busy, the job has not failed: its lease runs out and it is taken again.
       if (error instanceof StepError || !isOutage(error)) await this.recordFailure(job, error);
       throw error;
     } finally {
-      for (const call of ahead) call.abandon();
       this.running.delete(job);
     }
   }
@@ -122,12 +104,33 @@ export class Jobs {
     return this.heartbeat.stop();
   }
 
+  private async attempt(job: LeasedJob, actor: string | null): Promise<void> {
+    const { context } = this;
+    const { rootId } = job;
+    const ahead = job.callsHandler && rootId ? await callAhead(context, rootId, job) : [];
+    try {
+      await context.locks.transaction(async (tx, lock) => {
+        if (!rootId) return fireStartTimer(context, tx, job, actor);
+        // The instance is always locked before its jobs.
+        const [command, held] = await Promise.all([lock('instance', rootId), this.store.stillHolds(tx, job)]);
+        if (!held) return;
+        if (!command || !fireJob(command.run, job.id)) throw new Error(`No token holds the job ${job.id}.`);
+        // After a deadlock, what these calls wrote is gone, so they are made again.
+        command.calledAhead = ahead.filter(({ wasServed }) => !wasServed);
+        command.audit({ type: job.timer ? 'timer-fired' : 'job-ran', element: job.elementId });
+        await command.finish(actor);
+      });
+    } finally {
+      for (const call of ahead) call.abandon();
+    }
+  }
+
   private async recordFailure(job: LeasedJob, error: unknown): Promise<void> {
     const failure = error instanceof StepError ? error.message : `It failed with ${failureCode(error)}.`;
     const { context } = this;
-    const attemptsLeft = await context.db.transaction(async (tx) => {
-      const command =
-        job.timer && job.rootId ? await Command.lock(context, tx, 'instance', job.rootId) : undefined;
+    const attemptsLeft = await context.locks.transaction(async (tx, lock) => {
+      const command = job.rootId ? await lock('instance', job.rootId) : undefined;
+      if (command?.instance.state?.apart) callNextInLine(context, tx, command.instance.id);
       const left = await this.store.fail(tx, job, failure);
       if (left === 0 && job.timer) await carryCycleOn(context, tx, job, command);
       return left;

@@ -22,12 +22,15 @@ export const JOB_TABLES = `
     -- Set when an operator hands it to the executor, which takes it off the list of timers.
     moved_at timestamptz,
     suspended boolean NOT NULL,
+    -- An exclusive job of a large instance, whose turn has not come.
+    in_line boolean NOT NULL,
     -- Of a job for external workers, and who holds its lease.
     topic text,
     priority integer,
     worker text
   ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
-  CREATE INDEX ON jobs (timer, run_at) WHERE attempts_left > 0 AND NOT suspended AND topic IS NULL;
+  CREATE INDEX ON jobs (timer, run_at) WHERE attempts_left > 0 AND NOT suspended AND topic IS NULL AND NOT in_line;
+  CREATE INDEX ON jobs (root_id, id) WHERE in_line;
   CREATE INDEX ON jobs (topic, priority DESC, run_at) WHERE attempts_left > 0 AND NOT suspended AND topic IS NOT NULL;
   CREATE INDEX ON jobs (instance_id);
   CREATE UNIQUE INDEX one_exclusive_job_at_a_time ON jobs (root_id) WHERE exclusive AND lease IS NOT NULL;

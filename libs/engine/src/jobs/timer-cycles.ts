@@ -50,7 +50,7 @@ export async function carryCycleOn(
     if (timer) await setNextStart(context, tx, elementId, timer);
     return;
   }
-  const [holder] = command.run.find(({ jobs }) => jobs?.some((job) => job.id === id));
+  const [holder] = command.run.with(`job ${id}`);
   const failed = holder?.token.jobs?.find((job) => job.id === id);
   const turn = failed && !holder?.nodeById(elementId).interrupts && nextTurn(failed, context.now());
   if (!holder || !turn) return;

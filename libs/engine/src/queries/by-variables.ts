@@ -13,7 +13,7 @@ export const OF_INSTANCE: VariableColumns = { values: 'i.variables', types: 'i.v
 /** The token of the open task `t` is in its root's state, or in a row of its own if there are many. */
 const TOKEN = `coalesce(
   (SELECT state -> 'tokens' -> t.token_id::text FROM instances WHERE id = t.root_id),
-  (SELECT token FROM tokens WHERE root_id = t.root_id AND id = t.token_id))`;
+  (SELECT token FROM tokens WHERE root_id = t.root_id AND id = t.token_id AND part = ''))`;
 
 export const OF_TASK: VariableColumns = { values: `${TOKEN} -> 'variables'`, types: `${TOKEN} -> 'types'` };
 

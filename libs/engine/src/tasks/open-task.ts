@@ -27,7 +27,7 @@ export function onOpenTask(
   work: Work,
 ): Promise<void> {
   return attempt(context, { caller, action, lookup: 'task', id: taskId }, async (command) => {
-    const [execution] = command.run.find(({ task }) => task?.id === taskId.toLowerCase());
+    const [execution] = command.run.with(`task ${taskId.toLowerCase()}`);
     const task = execution?.token.task;
     if (!execution || !task) throw await whyClosed(command.tx, taskId);
     command.requireActive();

@@ -39,10 +39,14 @@ export class TestEngines {
 
   private constructor(private readonly database: TestDatabase) {}
 
-  async addNode(options: Partial<EngineOptions> = {}): Promise<{ engine: Engine; db: Database }> {
+  async addNode(
+    options: Partial<EngineOptions> = {},
+    poolSize?: number,
+  ): Promise<{ engine: Engine; db: Database }> {
     const db = await Database.open({
       url: this.database.url,
       schema: 'tasks',
+      poolSize,
       migrations: [EngineTables1798761700000],
     });
     const engine = new Engine({
