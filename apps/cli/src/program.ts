@@ -59,6 +59,13 @@ export function createProgram(): Command {
     .action(run(() => import('./commands/pay.js')));
 
   program
+    .command('import')
+    .description('read a pain.001 or CSV file of payments; exit 1 if it has problems')
+    .argument('<file>', '"-" for standard input')
+    .requiredOption('--check', 'only read it and list its problems, with no stack')
+    .action(run(() => import('./commands/import.js')));
+
+  program
     .command('reconcile')
     .description('check that the books are whole; otherwise name each break and exit 1')
     .action(run(() => import('./commands/reconcile.js')));

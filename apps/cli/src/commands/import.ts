@@ -1,0 +1,1 @@
+export { checkPaymentFile as default } from '../check-payment-file.js';

@@ -1,0 +1,24 @@
+export {
+  amount,
+  creditTransfer,
+  optional,
+  type CreditTransfer,
+  type Party,
+  type PartyDetails,
+} from './credit-transfer.js';
+export {
+  FILE_LIMITS,
+  FileRefusal,
+  type EntryReferences,
+  type FileEntry,
+  type FileSummary,
+  type Problem,
+} from './reading/payment-file.js';
+export { readPaymentFile, type PaymentFile } from './reading/read-payment-file.js';
+export {
+  writeStatusReport,
+  type ReportedPayment,
+  type ReportedStatus,
+  type StatusReport,
+} from './writing/pain002.js';
+export { CSV_START, csvRows } from './writing/spreadsheet.js';
