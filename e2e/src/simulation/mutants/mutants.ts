@@ -87,7 +87,7 @@ export const MUTANTS: Mutant[] = [
   {
     name: 'tombstone-limit',
     seed: 24,
-    edits: [editOf('domains/risk/src/assessments.ts')('if (!recorded?.givenBack)', 'if (recorded)')],
+    edits: [editOf('domains/risk/src/assessments.ts')('if (!recorded?.givenBackAt)', 'if (recorded)')],
   },
   { name: 'tombstone-screening', seed: 18, edits: [screening('if (assessment.closed) return undone;')] },
   {

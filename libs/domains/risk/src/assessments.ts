@@ -1,20 +1,31 @@
 import type { risk } from '@countersign/contracts';
-import { conflict, digestOf, refusedBy, undone, type ChangeSet } from '@countersign/domain-kit';
+import { conflict, refusedBy, undone, type ChangeSet } from '@countersign/domain-kit';
 import type { Money } from '@countersign/money';
-import { judge, type Judgement, type RuleSet } from './rules.js';
+import type { History } from './history.js';
+import type { Judgement, RuleBook } from './rules/rule-book.js';
 
-export type Command = { correlationId: string } & (
-  { kind: 'assess'; debtorAccount: string; amount: Money } | { kind: 'give-back' }
-);
+export interface Payment {
+  kind: 'assess';
+  correlationId: string;
+  debtorAccount: string;
+  /** Stands for the debtor's account and the creditor's together. */
+  payee: string;
+  amount: Money;
+}
 
-/** Amounts are minor units in a string. Where the undo came first, only the id and `givenBack` are set. */
+export type Command = Payment | { kind: 'give-back' | 'approve'; correlationId: string };
+
+/** Amounts are minor units in a string. Where the undo came first, only the id and `givenBackAt` are set. */
 export interface Assessment extends Partial<Judgement> {
   correlationId: string;
-  givenBack: boolean;
-  digest?: string | null;
+  debtorAccount?: string;
+  payee?: string;
   usageKey?: string;
   amount?: string;
   rulesVersion?: number;
+  assessedAt?: string;
+  approved?: boolean;
+  givenBackAt?: string;
 }
 
 export interface Usage {
@@ -25,51 +36,78 @@ export interface Usage {
 export interface Limits {
   assessments: ChangeSet<Assessment>;
   usage: ChangeSet<Usage>;
-  rules: RuleSet;
-  now: Date;
+  history: History;
+  rules: RuleBook;
+  /** In ISO 8601. */
+  now: string;
 }
 
-export function usageKeyOf({ debtorAccount, amount }: Command & { kind: 'assess' }, now: Date): string {
-  return `${now.toISOString().slice(0, 10)} ${amount.currency} ${debtorAccount}`;
+const DAY_LENGTH = 'YYYY-MM-DD'.length;
+
+export function usageKeyOf({ debtorAccount, amount }: Payment, now: string): string {
+  return `${now.slice(0, DAY_LENGTH)} ${amount.currency} ${debtorAccount}`;
 }
 
 export function usesLimit(assessment: Assessment): assessment is Required<Assessment> {
-  return (assessment.verdict === 'pass' || assessment.verdict === 'refer') && !assessment.givenBack;
+  return (assessment.verdict === 'pass' || assessment.verdict === 'refer') && !assessment.givenBackAt;
 }
 
 /** Answers one command, and notes in `limits` what it changes. */
 export function decide(command: Command, limits: Limits): Partial<risk.Verdict> {
   const { correlationId } = command;
   const recorded = limits.assessments.get(correlationId);
-  if (command.kind === 'give-back') {
-    // To the day on which it was used, which need not be today.
-    if (recorded && usesLimit(recorded)) use(limits, recorded.usageKey, -BigInt(recorded.amount));
-    if (!recorded?.givenBack) limits.assessments.put({ ...recorded, correlationId, givenBack: true });
-    return {};
+  switch (command.kind) {
+    case 'assess':
+      if (!recorded) return answerOf(assess(command, limits));
+      return recorded.verdict && !isRepeat(command, recorded) ? conflict : answerOf(recorded);
+    case 'approve':
+      if (recorded?.verdict === 'refer') limits.assessments.put({ ...recorded, approved: true });
+      return {};
+    case 'give-back':
+      // To the day on which it was used, which need not be today.
+      if (recorded && usesLimit(recorded)) use(limits, recorded.usageKey, -BigInt(recorded.amount));
+      if (!recorded?.givenBackAt)
+        limits.assessments.put({ ...recorded, correlationId, givenBackAt: limits.now });
+      return {};
   }
-
-  const { debtorAccount, amount } = command;
-  const digest = digestOf(debtorAccount, amount.minor, amount.currency);
-  if (recorded) return recorded.digest && recorded.digest !== digest ? conflict : answerOf(recorded);
-
-  const usageKey = usageKeyOf(command, limits.now);
-  const assessment = {
-    correlationId,
-    digest,
-    usageKey,
-    amount: amount.minor.toString(),
-    ...judge(amount, usedOf(limits, usageKey), limits.rules),
-    rulesVersion: limits.rules.version,
-    givenBack: false,
-  };
-  limits.assessments.put(assessment);
-  if (assessment.verdict !== 'refuse') use(limits, usageKey, amount.minor);
-  return answerOf(assessment);
 }
 
-function answerOf({ verdict, givenBack }: Assessment): Partial<risk.Verdict> {
-  if (verdict === 'refuse') return refusedBy('AM14');
-  return givenBack ? undone : { referred: verdict === 'refer' };
+function assess(payment: Payment, limits: Limits): Assessment {
+  const { correlationId, debtorAccount, payee, amount } = payment;
+  const { history, rules, now } = limits;
+  const usageKey = usageKeyOf(payment, now);
+  const judgement = rules.judge(debtorAccount, amount, {
+    usedTodayMinor: usedOf(limits, usageKey),
+    paymentsWithin: (seconds) => history.paymentsWithin(debtorAccount, seconds),
+    payeeAgeMs: () => history.payeeAgeMs(payee),
+  });
+  const assessment = {
+    correlationId,
+    debtorAccount,
+    payee,
+    usageKey,
+    amount: amount.minor.toString(),
+    rulesVersion: rules.version,
+    assessedAt: now,
+    ...judgement,
+  };
+  limits.assessments.put(assessment);
+  if (judgement.verdict !== 'refuse') {
+    use(limits, usageKey, amount.minor);
+    history.add(payment, judgement.verdict);
+  }
+  return assessment;
+}
+
+function isRepeat(payment: Payment, { payee, amount, usageKey }: Assessment): boolean {
+  const sameMoney =
+    amount === payment.amount.minor.toString() && usageKey === usageKeyOf(payment, usageKey ?? '');
+  return sameMoney && payee === payment.payee;
+}
+
+function answerOf({ verdict, refusalCode, givenBackAt }: Assessment): Partial<risk.Verdict> {
+  if (refusalCode) return refusedBy(refusalCode);
+  return givenBackAt ? undone : { referred: verdict === 'refer' };
 }
 
 function usedOf(limits: Limits, key: string): bigint {
