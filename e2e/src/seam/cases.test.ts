@@ -81,6 +81,7 @@ describe.each(TRANSPORTS)('the seam over %s', (transport) => {
       subject,
       decision: change.outcome ?? 'approve',
       groups: ['compliance'],
+      ticked: [],
     }));
     const value = { outcome: 'approve', votes, factsDigest: digestOfFacts(body.value.factsJson), ...change };
     return { correlationId, step, body: { $case: 'processDecided', value } };
@@ -260,7 +261,7 @@ describe.each(TRANSPORTS)('the seam over %s', (transport) => {
 
   test.each([
     ['another digest', { factsDigest: 'another' }],
-    ['too few people', { votes: [{ subject: 'officer-1', decision: 'approve' }] }],
+    ['too few people', { votes: [{ subject: 'officer-1', decision: 'approve', groups: [], ticked: [] }] }],
   ])(
     'S9: a well-signed decision with %s counts as none, and an operator is alerted',
     async (_flaw, change) => {

@@ -34,7 +34,7 @@ export class Outgoing implements SagaPort {
     if (!decided) return;
     const value = {
       outcome,
-      votes: votes.map(({ subject, decision, groups }) => ({ subject, decision, groups })),
+      votes: votes.map(({ subject, decision, groups, ticked }) => ({ subject, decision, groups, ticked })),
       factsDigest: digestOfFacts(decided.facts_json),
       processInstanceId: instanceId,
     };

@@ -47,7 +47,12 @@ describe('a sanctions hit', () => {
       outcome: decision,
       processInstanceId: id,
       factsDigest: digestOfFacts(FACTS),
-      votes: ['officer-1', 'officer-2'].map((subject) => ({ subject, decision, groups: ['compliance'] })),
+      votes: ['officer-1', 'officer-2'].map((subject) => ({
+        subject,
+        decision,
+        groups: ['compliance'],
+        ticked: [],
+      })),
     };
     expect(await t.sent(pay)).toMatchObject([{ step: 'hit:1', traceparent: 'trace', body: { value } }]);
   });

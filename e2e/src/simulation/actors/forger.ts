@@ -4,7 +4,7 @@ import type { ConversationRow, Observation } from '../checks/observe.js';
 import type { Move, World } from '../world.js';
 import { KEYS, type Network } from './network.js';
 
-const vote = (subject: string) => ({ subject, decision: 'approve', groups: ['compliance'] });
+const vote = (subject: string) => ({ subject, decision: 'approve', ticked: [], groups: ['compliance'] });
 
 /** Each of these must be parked. */
 const BAD_SEALS: Record<string, (envelope: Uint8Array) => Uint8Array> = {

@@ -20,6 +20,8 @@ export interface Vote {
   groups: string[];
   decision: string;
   reason: string;
+  /** The variables that the person set to true with this decision. */
+  ticked: string[];
   at: string;
 }
 

@@ -132,13 +132,14 @@ function submit(
   submitToTask(execution, caller.subject, all);
   if (!completes) return;
 
-  const { decision, reason } = valuesOf(variables) ?? {};
+  const { decision, reason, ...others } = valuesOf(variables) ?? {};
   if (review && typeof decision === 'string' && typeof reason === 'string') {
     const voter = {
       subject: caller.subject,
       groups: [...caller.roles],
       at: new Date(execution.now).toISOString(),
     };
-    review.votes.push({ taskId: task.id, taskName: task.name, decision, reason, ...voter });
+    const ticked = Object.keys(others).filter((name) => others[name] === true);
+    review.votes.push({ taskId: task.id, taskName: task.name, decision, reason, ticked, ...voter });
   }
 }
