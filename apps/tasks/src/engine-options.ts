@@ -20,6 +20,7 @@ export async function engineOptionsOf(settings: Settings): Promise<TaskSideOptio
     jobsAtOnce: settings.JOBS_AT_ONCE,
     allowedHosts: settings.HTTP_ALLOWED_HOSTS,
     historyDays: settings.HISTORY_DAYS,
+    questionGroups: settings.QUESTION_GROUPS,
     scriptLimits: { timeMs: settings.SCRIPT_TIME_MS, memoryMb: settings.SCRIPT_MEMORY_MB },
     handlers: await load(
       settings.HANDLERS_MODULE,

@@ -1,4 +1,4 @@
-import { clientSettings, issuerSettings } from '@countersign/auth';
+import { Roles, clientSettings, issuerSettings } from '@countersign/auth';
 import { SPARE_CONNECTIONS } from '@countersign/engine';
 import { commaList, serviceSettings } from '@countersign/runtime';
 import { seamSettings } from '@countersign/seam';
@@ -12,6 +12,10 @@ const fields = z.object({
   ...clientSettings,
   ...seamSettings,
   CONSOLE_CLIENT_ID: z.string(),
+  CONSOLE_SCOPE: z.string().default('openid profile'),
+  QUESTION_GROUPS: commaList
+    .refine((groups) => !groups.includes(Roles.payments), 'must not name the payers, whom it could tip off')
+    .optional(),
   PAYMENTS_URL: webAddress,
   TEMPORAL_WEB_URL: webAddress.optional(),
   /** Only for the console's links into Temporal Web. */

@@ -3,6 +3,8 @@ import { Refusal } from '@countersign/runtime';
 /** Who is acting. It comes from the token alone, never from a field of the request. */
 export interface Caller {
   readonly subject: string;
+  /** For display only. */
+  readonly name?: string | undefined;
   /** Roles and groups alike. */
   readonly roles: readonly string[];
   readonly expiresAt?: Date;

@@ -23,7 +23,10 @@ const subject = plainText(255);
 
 /** Checks bearer tokens against the issuer's published keys. */
 export class TokenVerifier {
-  private readonly verified = new LRUCache<string, Required<Caller>>({ max: 10_000, ttl: REMEMBER_MS });
+  private readonly verified = new LRUCache<string, Caller & { expiresAt: Date }>({
+    max: 10_000,
+    ttl: REMEMBER_MS,
+  });
   private readonly discover: ReturnType<typeof discoverLazily>;
   private keys: JWTVerifyGetKey | undefined;
 
@@ -45,6 +48,7 @@ export class TokenVerifier {
     if (!sub.success) throw new Refusal('unauthenticated', 'The token has no usable subject.');
     const caller = {
       subject: sub.data,
+      name: subject.safeParse(claims.name ?? claims.preferred_username).data,
       roles: rolesIn(claims, this.settings.OIDC_ROLES_CLAIM),
       expiresAt: new Date((claims.exp ?? 0) * 1000),
     };

@@ -7,6 +7,7 @@ import {
   byKey,
   byText,
   type Engine,
+  type Filter,
   type Page,
   type Row,
   type TaskDetail,
@@ -50,6 +51,15 @@ interface CaseRow extends Omit<Case, 'votes' | 'withdrawal' | 'saga' | 'effect'>
   counted: boolean | null;
 }
 
+/** The decisions on other payments that share a party with this case. */
+const decidedOnPartyOf: Filter = {
+  ...byId(''),
+  where: (id: string, bind) => `c.instance_id = ANY (ARRAY(
+    SELECT other.instance_id FROM cases own, LATERAL (
+      SELECT * FROM cases WHERE outcome <> 'none' AND parties && own.parties OFFSET 0) other
+    WHERE own.instance_id = ${bind(id)} AND other.correlation_id <> own.correlation_id))`,
+};
+
 const listing = new Listing({
   what: 'case',
   idFilter: 'processInstanceId',
@@ -62,6 +72,7 @@ const listing = new Listing({
   filters: {
     processInstanceId: byId('c.instance_id'),
     businessKey: byKey('c.correlation_id = ?'),
+    decidedOnPartyOf,
     model: byText('c.model = ?'),
     state: { ...byText('c.state = ?'), schema: z.enum(['open', 'decided', 'withdrawn']) },
   },

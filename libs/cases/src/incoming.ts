@@ -4,6 +4,7 @@ import { sql, type Transaction } from '@countersign/database';
 import type { Engine } from '@countersign/engine';
 import { Unhandleable, digestOfFacts, type SeamHandler, type SeamMessage } from '@countersign/seam';
 import { v7 as orderedUuid } from 'uuid';
+import { partiesOf } from './parties.js';
 import { digestOfRequest, variablesOf } from './request.js';
 import { whoDecides } from './reviewers.js';
 
@@ -29,8 +30,8 @@ const requesterOf = sql<{ root_id: string; key: string }>(
 );
 
 const insertCase = sql(`
-  INSERT INTO cases (correlation_id, step, instance_id, request_digest, model, facts_json, required_people, arbiter_group, due_at, traceparent)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`);
+  INSERT INTO cases (correlation_id, step, instance_id, request_digest, model, facts_json, required_people, arbiter_group, due_at, traceparent, parties)
+  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`);
 const withdrawCase = sql(`
   INSERT INTO cases (correlation_id, step, withdrawal_reason, withdrawn_at) VALUES ($1, $2, $3, $4)
   ON CONFLICT (correlation_id, step) DO UPDATE
@@ -86,6 +87,7 @@ export class Incoming implements SeamHandler {
       arbiterGroup || null,
       dueAt,
       traceparent,
+      partiesOf(facts),
     ]);
     const started = await this.engine.forSagas.startReview(tx, {
       instanceId,

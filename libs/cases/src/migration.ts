@@ -15,6 +15,8 @@ export class CaseTables1798761800000 extends SqlMigration {
       arbiter_group text,
       due_at timestamptz,
       traceparent text,
+      -- The names and the account that it is about.
+      parties text[],
       outcome text,
       withdrawal_reason text,
       withdrawn_at timestamptz,
@@ -24,6 +26,7 @@ export class CaseTables1798761800000 extends SqlMigration {
       PRIMARY KEY (correlation_id, step)
     );
     CREATE INDEX ON cases (instance_id) WHERE state = 'open';
+    CREATE INDEX ON cases USING gin (parties) WHERE outcome <> 'none';
 
     -- A saga that a send task started.
     CREATE TABLE saga_requests (

@@ -6,6 +6,8 @@ export const principal = {
   user: (name: string): string => `u:${name}`,
   group: (name: string): string => `g:${name}`,
   assignee: (name: string): string => `a:${name}`,
+  /** Has the tasks that name no assignee and no candidate. */
+  nobody: 'n:',
 };
 
 export function principalsOf({ subject, roles }: Caller): string[] {

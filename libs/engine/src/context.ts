@@ -4,15 +4,18 @@ import type { CallSlots } from './commands/call-slots.js';
 import type { Handlers } from './commands/handlers.js';
 import type { InstanceLocks } from './commands/instance-locks.js';
 import type { StateStore } from './commands/state-store.js';
+import type { Changes } from './inbox/changes.js';
 import type { Definitions } from './repository/definitions.js';
 import type { Vote } from './tasks/review.js';
 
 /** What every part of the engine is given. */
 export interface EngineContext {
+  changes: Changes;
   db: Database;
   definitions: Definitions;
   handlers: Handlers;
   locks: InstanceLocks;
+  questionGroups: readonly string[];
   sagas: SagaPort;
   slots: CallSlots;
   states: StateStore;

@@ -1,4 +1,4 @@
-import type { Caller } from '@countersign/auth';
+import { Roles, type Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Queryable } from '@countersign/database';
 import { readTrail, type Trail } from './audit/audit-trail.js';
@@ -11,17 +11,24 @@ import type { EngineContext, SagaPort } from './context.js';
 import { notFound } from './denial.js';
 import { Events } from './events/events.js';
 import { ExternalJobs } from './external-jobs/external-jobs.js';
+import { Changes } from './inbox/changes.js';
+import { Inbox } from './inbox/inbox.js';
+import { Team } from './inbox/team.js';
 import { ExecutionVariables } from './instances/execution-variables.js';
 import { Instances } from './instances/instances.js';
 import { Migrations } from './instances/migrations.js';
 import { SagaCommands } from './instances/saga-commands.js';
+import { startableBy, type Startable } from './instances/startable.js';
 import { Executor } from './jobs/executor.js';
 import { Jobs } from './jobs/jobs.js';
 import { LISTS, type ListName } from './queries/index.js';
 import type { Page, Row } from './queries/listing.js';
+import { Answers } from './questions/answers.js';
+import { Questions } from './questions/questions.js';
 import { Definitions, formOf } from './repository/definitions.js';
 import { Deployments } from './repository/deployments.js';
 import { Retention } from './retention/retention.js';
+import { readActivity, type Activity } from './tasks/activity.js';
 import { Drafts } from './tasks/drafts.js';
 import { TaskEdits } from './tasks/edits.js';
 import { Notes } from './tasks/notes.js';
@@ -39,6 +46,8 @@ export interface EngineOptions extends WorkOptions {
   callsAtOnce?: number;
   /** How long after an instance ends its history is purged. By default, never. */
   historyDays?: number;
+  /** The groups to which a reviewer may put a question in their own words. No customer may be in one. */
+  questionGroups?: readonly string[];
 }
 
 const TIMERS_AT_ONCE = 4;
@@ -55,6 +64,11 @@ export class Engine {
   readonly taskEdits: TaskEdits;
   readonly drafts: Drafts;
   readonly notes: Notes;
+  readonly inbox: Inbox;
+  readonly team: Team;
+  readonly changes: Changes;
+  readonly questions: Questions;
+  readonly answers: Answers;
   readonly jobs: Jobs;
   readonly externalJobs: ExternalJobs;
   readonly retention: Retention;
@@ -63,7 +77,10 @@ export class Engine {
 
   constructor(private readonly options: EngineOptions) {
     const { db, sagas, now = Date.now, leaseMs = 6_000, callsAtOnce = 8 } = options;
+    this.changes = new Changes(db);
     this.context = {
+      changes: this.changes,
+      questionGroups: options.questionGroups ?? [Roles.operators, Roles.supervisors],
       db,
       sagas,
       now,
@@ -83,6 +100,10 @@ export class Engine {
     this.taskEdits = new TaskEdits(this.context);
     this.drafts = new Drafts(this.context, this.tasks);
     this.notes = new Notes(this.context);
+    this.inbox = new Inbox(this.context, this.tasks);
+    this.team = new Team(this.context);
+    this.questions = new Questions(this.context);
+    this.answers = new Answers(this.context);
     this.externalJobs = new ExternalJobs(this.context);
     this.retention = new Retention(this.context);
     this.jobs = new Jobs(this.context, leaseMs);
@@ -102,6 +123,7 @@ export class Engine {
     await Promise.all(this.executors.splice(0).map((executor) => executor.stop()));
     await this.jobs.stop();
     await this.retention.stop();
+    this.changes.ring();
     await this.context.handlers.close();
   }
 
@@ -121,6 +143,14 @@ export class Engine {
 
   auditTrail(caller: Caller, instanceId: string): Promise<Trail> {
     return readTrail(this.context, caller, instanceId);
+  }
+
+  activity(caller: Caller, instanceId: string): Promise<Activity> {
+    return readActivity(this.context, caller, instanceId);
+  }
+
+  startable(caller: Caller): Promise<Startable[]> {
+    return startableBy(this.context, caller);
   }
 
   async resource(caller: Caller, deploymentId: string, name: string): Promise<Buffer> {

@@ -1,8 +1,10 @@
 import { SqlMigration } from '@countersign/database';
 import { AUDIT_TABLES } from './audit/tables.js';
 import { EVENT_TABLES } from './events/tables.js';
+import { INBOX_TABLES } from './inbox/tables.js';
 import { INSTANCE_TABLES } from './instances/tables.js';
 import { JOB_TABLES } from './jobs/tables.js';
+import { QUESTION_TABLES } from './questions/tables.js';
 import { RECORD_TABLES } from './records/tables.js';
 import { REPOSITORY_TABLES } from './repository/tables.js';
 import { TASK_TABLES } from './tasks/tables.js';
@@ -18,6 +20,8 @@ export class EngineTables1798761700000 extends SqlMigration {
     REPOSITORY_TABLES,
     INSTANCE_TABLES,
     TASK_TABLES,
+    INBOX_TABLES,
+    QUESTION_TABLES,
     JOB_TABLES,
     EVENT_TABLES,
     AUDIT_TABLES,

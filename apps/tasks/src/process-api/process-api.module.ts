@@ -2,15 +2,18 @@ import { Cases, type TaskSide } from '@countersign/cases';
 import { Engine } from '@countersign/engine';
 import { Module, type DynamicModule } from '@nestjs/common';
 import { CasesController } from './cases.controller.js';
+import { ChangesController } from './changes.controller.js';
 import { DataController } from './data.controller.js';
 import { ExecutionVariablesController } from './execution-variables.controller.js';
 import { ExecutionsController } from './executions.controller.js';
 import { ExternalJobsController } from './external-jobs.controller.js';
 import { HistoryController } from './history.controller.js';
 import { IdentityLinksController } from './identity-links.controller.js';
+import { InboxController } from './inbox.controller.js';
 import { InstancesController } from './instances.controller.js';
 import { JobsController } from './jobs.controller.js';
 import { MigrationController } from './migration.controller.js';
+import { QuestionsController } from './questions.controller.js';
 import { RepositoryController } from './repository.controller.js';
 import { TaskNotesController } from './task-notes.controller.js';
 import { TaskVariablesController } from './task-variables.controller.js';
@@ -33,6 +36,9 @@ import { TasksController } from './tasks.controller.js';
     JobsController,
     HistoryController,
     CasesController,
+    InboxController,
+    ChangesController,
+    QuestionsController,
   ],
 })
 export class ProcessApiModule {

@@ -7,24 +7,19 @@ import {
   Controller,
   Delete,
   Get,
-  Header,
   HttpCode,
   Inject,
   Param,
   Post,
   Req,
-  StreamableFile,
+  Res,
+  type StreamableFile,
 } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { asDownload, prose } from './people-content.js';
 import { readUpload } from './uploads.js';
 
-const prose = (length: number) =>
-  z
-    .string()
-    .min(1)
-    .max(length)
-    .regex(/^[^\0\p{Cs}]*$/u, 'must be text');
 const commenting = z.object({ message: prose(10_000) });
 const described = z.object({
   name: plainText(255),
@@ -108,24 +103,14 @@ export class TaskNotesController {
     return asAttachment(await this.engine.notes.one(caller, task, 'attachment', id), request);
   }
 
-  /** Whatever it claims to be, a browser saves it and does not show it. */
   @Get('runtime/tasks/:task/attachments/:id/content')
-  @Header('x-content-type-options', 'nosniff')
-  @Header('content-security-policy', "sandbox; default-src 'none'")
   async content(
     @CurrentCaller() caller: Caller,
     @Param('task') task: string,
     @Param('id') id: string,
+    @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<StreamableFile> {
-    const { name, content } = await this.engine.notes.content(caller, task, id);
-    const encoded = encodeURIComponent(name).replace(
-      /['()*]/g,
-      (mark) => `%${mark.charCodeAt(0).toString(16)}`,
-    );
-    return new StreamableFile(content, {
-      type: 'application/octet-stream',
-      disposition: `attachment; filename*=UTF-8''${encoded}`,
-    });
+    return asDownload(reply, await this.engine.notes.content(caller, task, id));
   }
 
   @Delete('runtime/tasks/:task/attachments/:id')

@@ -35,6 +35,7 @@ export async function openTestSide() {
 
   return {
     side,
+    other,
     engine: side.engine,
     casesOf,
 

@@ -1,6 +1,8 @@
 import { Execution, type Change, type Run, type Task } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import { principal } from '../access.js';
+import { laneKey } from '../inbox/lanes.js';
+import { summaryOf } from '../inbox/summary.js';
 import { barredFrom } from '../tasks/rules.js';
 import type { InstanceRow } from './instance-row.js';
 
@@ -38,19 +40,29 @@ export function writeTasks(tx: Transaction, instance: InstanceRow, run: Run, bef
   for (const task of before.filter(({ id }) => latest.has(id))) {
     for (const name of listedUnder(task)) tx.send(unlist, [name, task.id]);
   }
-  const listings = [...latest.values()].flatMap(({ type, task }) =>
-    (type === 'task-ended' ? [] : listedUnder(task)).map((name) => ({
-      principal: name,
-      task_id: task.id,
-      due_at: dateOf(task.dueAt),
-      priority: task.priority,
-    })),
-  );
+  const listings = [...latest.values()].flatMap((change) => listingsOf(change, instance, run));
   if (listings.length > 0) tx.send(list, [JSON.stringify(listings)]);
 }
 
 function listedUnder(task: Task): string[] {
-  return task.assignee ? [principal.assignee(task.assignee)] : candidatesOf(task);
+  const names = task.assignee ? [principal.assignee(task.assignee)] : candidatesOf(task);
+  return names.length > 0 ? names : [principal.nobody];
+}
+
+function listingsOf({ type, task, tokenId }: TaskChange, { review }: InstanceRow, run: Run): object[] {
+  if (type === 'task-ended') return [];
+  const execution = new Execution(run, tokenId);
+  const { cause, ...summary } = summaryOf(execution, task, !!review);
+  const barred = unlessEmpty(barredFrom(execution, review));
+  return listedUnder(task).map((name) => ({
+    principal: name,
+    lane: laneKey({ principal: name, review: !!review, cause }),
+    task_id: task.id,
+    due_at: dateOf(task.dueAt),
+    priority: task.priority,
+    barred,
+    ...summary,
+  }));
 }
 
 function candidatesOf({ candidateUsers, candidateGroups }: Task): string[] {
@@ -59,7 +71,6 @@ function candidatesOf({ candidateUsers, candidateGroups }: Task): string[] {
 
 function rowOf(change: TaskChange, instance: InstanceRow, run: Run): object {
   const { task, instanceId, tokenId, node } = change;
-  const unlessEmpty = (names: string[]) => (names.length > 0 ? names : null);
   return {
     id: task.id,
     root_id: instance.id,
@@ -84,6 +95,10 @@ function rowOf(change: TaskChange, instance: InstanceRow, run: Run): object {
       ? { ended_at: dateOf(run.context.now), delete_reason: change.reason }
       : { excluded_users: unlessEmpty(barredFrom(new Execution(run, tokenId), instance.review)) }),
   };
+}
+
+function unlessEmpty(names: string[]): string[] | null {
+  return names.length > 0 ? names : null;
 }
 
 function dateOf(time: number | null): Date | null {

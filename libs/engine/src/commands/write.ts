@@ -1,6 +1,7 @@
 import { appendEntry, eventsOf, type AuditEvent } from '../audit/chain.js';
 import type { EngineContext } from '../context.js';
 import { writeSubscriptions } from '../events/subscriptions.js';
+import { lapseQuestions } from '../questions/lapse.js';
 import { outcomeOf } from '../tasks/review.js';
 import type { Command } from './command.js';
 import { writeHistory } from './write-history.js';
@@ -34,6 +35,7 @@ export async function write(
   writeSubscriptions(tx, instance.id, run);
   writeInstance(tx, instance, run, baseline, state);
   writeCalledInstances(tx, instance, run, baseline);
+  context.changes.announce(tx, instance);
 
   for (const change of run.changes) {
     if (change.type === 'saga-requested') {
@@ -43,6 +45,7 @@ export async function write(
       context.sagas.requestSaga(tx, { rootId: instance.id, key, saga, input, model: process.id });
     } else if (change.type === 'process-ended' && change.instanceId === instance.id && instance.review) {
       const outcome = change.reason === null ? outcomeOf(instance.review, change.token.variables) : undefined;
+      lapseQuestions(tx, instance.id, run.context.now);
       await context.sagas.reviewEnded(tx, { instanceId: instance.id, outcome, votes: instance.review.votes });
     }
   }

@@ -1,4 +1,4 @@
-import { Roles, hasRole, type Caller } from '@countersign/auth';
+import { Roles, type Caller } from '@countersign/auth';
 import { cancel, setSuspended, type Execution, type Variable } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
@@ -14,6 +14,7 @@ import { describeVariables, type DescribedVariable } from '../queries/variables.
 import { formOf, type Definition } from '../repository/definitions.js';
 import { checkSubmission, expectedBy, valuesOf, withDefaults } from '../tasks/submission.js';
 import { beginInstance } from './begin-instance.js';
+import { mayStart } from './startable.js';
 import { isGuarded } from './guarded.js';
 
 export interface StartRequest {
@@ -65,12 +66,10 @@ export class Instances {
       if (live.guarded && !live.latest)
         throw notAllowed('Only the latest version of this model may be started.');
       const definition = await definitions.get(tx, live.id);
-      const { starters, nodes } = definition.model;
+      const { nodes } = definition.model;
       const start = nodes.get(event?.element_id ?? '') ?? definition.model.start;
       if (live.suspended) throw new Refusal('conflict', `The process definition ${live.id} is suspended.`);
-      // A model that may start sagas moves money, so modellers cannot try it out unless it names them.
-      const groups = live.guarded ? starters.groups : [Roles.modellers, ...starters.groups];
-      if (!hasRole(caller, ...groups) && !starters.users.includes(caller.subject)) {
+      if (!mayStart(caller, definition, live)) {
         throw new Denial({
           code: 'not-candidate',
           message: 'You are not among those who may start this process.',

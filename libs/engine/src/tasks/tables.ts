@@ -27,17 +27,6 @@ export const TASK_TABLES = `
   CREATE INDEX ON tasks (id) WHERE ended_at IS NULL;
   CREATE INDEX ON tasks (due_at, id) WHERE ended_at IS NULL;
 
-  -- An open task under its assignee, or else under each candidate. Task ids sort by time.
-  CREATE TABLE inbox (
-    task_id uuid,
-    due_at timestamptz,
-    priority integer NOT NULL,
-    principal text COLLATE "C",
-    PRIMARY KEY (principal, task_id)
-  ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000);
-  CREATE INDEX ON inbox (principal, due_at, task_id);
-  CREATE INDEX ON inbox (principal, priority, task_id);
-
   CREATE TABLE task_drafts (
     task_id uuid,
     author text,

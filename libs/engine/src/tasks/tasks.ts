@@ -65,6 +65,24 @@ export class Tasks {
     });
   }
 
+  /** Claims it unless somebody was quicker, or the caller may not. Neither is a refused attempt: they did not choose it. */
+  claimIfFree(caller: Caller, taskId: string): Promise<boolean> {
+    return this.context.locks.transaction(async (_tx, lock) => {
+      const command = await lock('task', taskId);
+      const [execution] = command?.run.with(`task ${taskId}`) ?? [];
+      const task = execution?.token.task;
+      if (!command || !task || task.assignee || command.run.state.suspended) return false;
+      const open = { task, excluded: excludedUsers(execution), review: command.instance.review };
+      const after = decide(open, caller, { action: 'claim', assignee: caller.subject }, execution.now);
+      if ('code' in after) return false;
+      changeTask(execution, after);
+      command.audit({ type: EVENTS.claim, task: task.id, assignee: after.assignee });
+      execution.notify('assignment');
+      await command.finish(caller.subject);
+      return true;
+    });
+  }
+
   /** The open tasks of an instance, or of the instance that a task is in. */
   async details(
     caller: Caller,
