@@ -22,3 +22,6 @@ export {
   type StatusReport,
 } from './writing/pain002.js';
 export { CSV_START, csvRows } from './writing/spreadsheet.js';
+export { writeCamt053 } from './writing/camt053.js';
+export { writeStatementCsv } from './writing/statement-csv.js';
+export type { Statement, StatementEntry, StatementParty } from './writing/statement.js';

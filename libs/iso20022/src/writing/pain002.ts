@@ -1,6 +1,6 @@
 import type { Amount } from '@countersign/money';
 import type { EntryReferences, FileSummary, Problem } from '../reading/payment-file.js';
-import { documentStart, group, lines, money, sequence, text } from './xml.js';
+import { documentStart, fitsSchema, group, lines, money, sequence, text } from './xml.js';
 
 const NOT_PROVIDED = 'NOTPROVIDED';
 
@@ -31,6 +31,7 @@ export interface StatusReport {
   original: Pick<FileSummary, 'messageId' | 'messageName' | 'transactions'>;
   /** Why the whole file was refused. Its payments are then not listed. */
   faults?: readonly Problem[] | undefined;
+  /** As they were just before the first payment is read. */
   counts: Partial<Record<ReportedStatus, number>>;
 }
 
@@ -71,6 +72,8 @@ function headers({ id, createdAt, bankBic, original, faults = [], counts }: Stat
     const code = CODES[status as ReportedStatus];
     if (count > 0) byCode.set(code, (byCode.get(code) ?? 0) + count);
   }
+  // Payments that have not ended can move on while the report is written, and totals would then disagree with it.
+  const totals = byCode.has('PDNG') || byCode.has('ACTC') ? [] : [...byCode];
   return sequence(
     group(
       'GrpHdr',
@@ -83,9 +86,9 @@ function headers({ id, createdAt, bankBic, original, faults = [], counts }: Stat
       text('OrgnlMsgId', original.messageId ?? NOT_PROVIDED),
       text('OrgnlMsgNmId', original.messageName ?? NOT_PROVIDED),
       text('OrgnlNbOfTxs', original.transactions),
-      text('GrpSts', faults.length > 0 ? 'RJCT' : groupStatus([...byCode.keys()])),
+      text('GrpSts', faults.length > 0 ? 'RJCT' : counts.processing ? 'PDNG' : groupStatus([...byCode.keys()])),
       ...faults.map(({ reasonCode, message }) => reason(reasonCode, message)),
-      ...[...byCode].map(([code, count]) =>
+      ...totals.map(([code, count]) =>
         group('NbOfTxsPerSts', text('DtldNbOfTxs', count), text('DtldSts', code)),
       ),
     ),
@@ -96,8 +99,8 @@ function groupStatus(codes: string[]): string {
   const [only, other] = codes;
   if (only === undefined) return 'RCVD';
   if (other === undefined && only !== 'BLCK') return only;
-  if (codes.includes('ACSC')) return 'PART';
-  return codes.includes('PDNG') || codes.includes('ACTC') ? 'PDNG' : 'RJCT';
+  if (codes.includes('ACSC') || codes.includes('ACTC')) return 'PART';
+  return codes.includes('PDNG') ? 'PDNG' : 'RJCT';
 }
 
 function transaction(payment: ReportedPayment) {
@@ -112,7 +115,7 @@ function transaction(payment: ReportedPayment) {
     correlationId !== undefined && correlationId.length <= 35 && text('AcctSvcrRef', correlationId),
     group(
       'OrgnlTxRef',
-      amount && amount.value.replace('.', '').length <= 18 && group('Amt', money('InstdAmt', amount)),
+      amount && fitsSchema(amount) && group('Amt', money('InstdAmt', amount)),
       group('ReqdExctnDt', text('Dt', executionDate)),
     ),
   );

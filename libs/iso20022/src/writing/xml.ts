@@ -41,3 +41,8 @@ export function sequence(...children: Child[]): string {
 export function documentStart(messageName: string): string {
   return `<?xml version="1.0" encoding="UTF-8"?>\n<Document xmlns="urn:iso:std:iso:20022:tech:xsd:${messageName}">\n`;
 }
+
+/** ISO 20022's amounts have at most 18 digits, and ours can have more. */
+export function fitsSchema({ value }: Amount): boolean {
+  return value.replace(/\D/g, '').length <= 18;
+}
