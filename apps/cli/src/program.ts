@@ -60,10 +60,24 @@ export function createProgram(): Command {
 
   program
     .command('import')
-    .description('read a pain.001 or CSV file of payments; exit 1 if it has problems')
+    .description(
+      'pay a pain.001 or CSV file, and follow it; exit 1 if it is refused, or a payment is rejected',
+    )
     .argument('<file>', '"-" for standard input')
-    .requiredOption('--check', 'only read it and list its problems, with no stack')
+    .option('--check', 'only read it and list its problems, with no stack')
+    .option('--report <file>', 'write its pain.002 here; "-" for standard output')
+    .option('--reference <text>', 'for a CSV file: under a new reference, the same rows are paid again')
+    .option('--as <user>', 'who sends it', 'client')
     .action(run(() => import('./commands/import.js')));
+
+  program
+    .command('file')
+    .description('follow a file of payments that has been sent')
+    .argument('<id>', 'the id that import printed')
+    .option('--cancel', 'cancel each of its payments that has not ended')
+    .option('--report <file>', 'write its pain.002 here; "-" for standard output')
+    .option('--as <user>', 'who asks', 'client')
+    .action(run(() => import('./commands/file.js')));
 
   program
     .command('reconcile')

@@ -6,6 +6,7 @@ import { STEP_RETRIES } from '@countersign/saga';
 import { modelGrants } from '@countersign/saga-host';
 import { temporalSettings } from '@countersign/saga-worker';
 import { seamSettings } from '@countersign/seam';
+import { IANAZone } from 'luxon';
 import { z } from 'zod';
 
 const HOUR_MS = 3_600_000;
@@ -23,6 +24,11 @@ export const settingsSchema = z.object({
   /** The one origin whose pages may call this API. */
   CONSOLE_URL: z.url().optional(),
   BANK_BIC: bic.optional(),
+  /** Where the bank's days begin and end. */
+  BANK_TIME_ZONE: z
+    .string()
+    .refine((name) => IANAZone.isValidZone(name), 'must be a time zone such as "Europe/Berlin"')
+    .default('UTC'),
   MODEL_GRANTS: modelGrants,
   HIT_DEADLINE_MS: milliseconds(24 * HOUR_MS),
   REFERRAL_DEADLINE_MS: milliseconds(72 * HOUR_MS),

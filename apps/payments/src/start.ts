@@ -1,18 +1,11 @@
 import { ServiceTokens, TokenVerifier } from '@countersign/auth';
 import { Database } from '@countersign/database';
 import { connectDomains } from '@countersign/domain-catalogue';
-import { createPaymentSide } from '@countersign/payments';
+import { createPaymentSide, paymentSideSchema } from '@countersign/payments';
 import { RpcServer } from '@countersign/rpc';
 import type { OnStop } from '@countersign/runtime';
 import { STEP_RETRIES } from '@countersign/saga';
-import {
-  EventFeed,
-  EventLog,
-  TemporalWorkflows,
-  publishEvents,
-  sagaHostSchema,
-  sweeper,
-} from '@countersign/saga-host';
+import { EventFeed, EventLog, TemporalWorkflows, publishEvents, sweeper } from '@countersign/saga-host';
 import { connectTemporal } from '@countersign/saga-worker';
 import { Seam } from '@countersign/seam';
 import { activityInfo } from '@temporalio/activity';
@@ -27,7 +20,7 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
   const tokens = new ServiceTokens(settings);
   const verifier = new TokenVerifier(settings);
   const [db, connected, connection] = await Promise.all([
-    Database.open({ url: settings.DATABASE_URL, ...sagaHostSchema }),
+    Database.open({ url: settings.DATABASE_URL, ...paymentSideSchema }),
     connectDomains(settings, tokens),
     connectTemporal(settings),
   ]);
@@ -47,6 +40,7 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
     isRetry: () => !activityInfo().isLocal,
     policy: {
       ourBic: settings.BANK_BIC,
+      timeZone: settings.BANK_TIME_ZONE,
       hitDeadlineMs: settings.HIT_DEADLINE_MS,
       referralDeadlineMs: settings.REFERRAL_DEADLINE_MS,
     },
@@ -61,7 +55,7 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
   if (kafka) onStop(publishEvents(db, events, (records) => kafka.send('events', records)));
 
   if (settings.RUN.includes('worker')) {
-    onStop(await startWorker(connection, namespace, side.activities));
+    onStop(await startWorker(connection, namespace, side));
     const sweeping = sweeper(host.runs, host.workflows).start();
     onStop(() => sweeping.stop());
   }

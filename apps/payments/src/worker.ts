@@ -3,7 +3,7 @@ import { STORIES } from '@countersign/payment-sagas';
 import type { PaymentSide } from '@countersign/payments';
 import { packageRoot } from '@countersign/runtime';
 import { TASK_QUEUE, straightThrough } from '@countersign/saga';
-import { withDiscreetFailures } from '@countersign/saga-worker';
+import { keepAlive, withDiscreetFailures } from '@countersign/saga-worker';
 import { Worker, type NativeConnection } from '@temporalio/worker';
 
 /** A start is eager only while a slot is free, and a saga holds its slot from its first step to its last. */
@@ -13,7 +13,7 @@ const SAGAS_AT_ONCE = 200;
 export async function startWorker(
   connection: NativeConnection,
   namespace: string,
-  activities: PaymentSide['activities'],
+  { activities, fileActivities }: PaymentSide,
 ): Promise<() => Promise<void>> {
   const discreet = withDiscreetFailures(activities);
   const worker = await Worker.create({
@@ -21,7 +21,11 @@ export async function startWorker(
     namespace,
     taskQueue: TASK_QUEUE,
     workflowBundle: { codePath: join(packageRoot(), 'dist', 'workflows.js') },
-    activities: { ...discreet, goStraightThrough: straightThrough(STORIES, { ...discreet }) },
+    activities: {
+      ...discreet,
+      ...withDiscreetFailures(fileActivities(keepAlive)),
+      goStraightThrough: straightThrough(STORIES, { ...discreet }),
+    },
     maxConcurrentWorkflowTaskExecutions: SAGAS_AT_ONCE,
     maxConcurrentLocalActivityExecutions: SAGAS_AT_ONCE,
     maxCachedWorkflows: 1_000,

@@ -1,4 +1,5 @@
 import { Http, path, type TokenProvider } from './http.js';
+import { PaymentFiles } from './payment-files.js';
 import type * as P from './payment-types.js';
 import type { Case, Deployment, Page, ProcessInstance, Task } from './process-types.js';
 import { watchEvents, type WatchOptions } from './watch-events.js';
@@ -13,10 +14,12 @@ type Paging = { before?: string | undefined; limit?: number | undefined };
 
 /** Both services' REST APIs, with one token. It runs in Node.js and in a browser. A refusal is an `ApiError`. */
 export class CountersignClient {
+  readonly files: PaymentFiles;
   private readonly services: Record<P.ServiceName, Http>;
 
   constructor({ urls, token }: ClientOptions) {
     this.services = { payments: new Http(urls.payments, token), tasks: new Http(urls.tasks, token) };
+    this.files = new PaymentFiles(this.services.payments);
   }
 
   /** Answers as soon as the payment ends or goes to review, or as `processing` after 2 s. Safe to repeat. */

@@ -9,6 +9,8 @@ export class ApiError extends Error {
     readonly problems: { field: string; message: string }[],
     /** The task service's name for the refusal, such as `task-closed`. */
     readonly code?: string,
+    /** The whole answer. */
+    readonly body: object = {},
   ) {
     super(message);
     this.name = 'ApiError';
@@ -25,6 +27,7 @@ interface ErrorBody {
 }
 
 export interface Call {
+  /** A form, a file or a stream is sent as it is, and anything else as JSON. */
   body?: object | undefined;
   query?: Record<string, string | number | boolean | undefined>;
   signal?: AbortSignal | undefined;
@@ -48,12 +51,18 @@ export class Http {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
     const token = typeof this.token === 'string' ? this.token : await this.token();
-    const isJson = body !== undefined && !(body instanceof FormData);
+    const isStream = body instanceof ReadableStream;
+    const isJson = body !== undefined && !(isStream || body instanceof FormData || body instanceof Blob);
+    const type = isJson
+      ? 'application/json'
+      : (isStream || body instanceof Blob) && 'application/octet-stream';
     const response = await fetch(url, {
       method,
       signal,
-      headers: { authorization: `Bearer ${token}`, ...(isJson && { 'content-type': 'application/json' }) },
-      body: isJson ? JSON.stringify(body) : body,
+      headers: { authorization: `Bearer ${token}`, ...(type && { 'content-type': type }) },
+      body: isJson ? JSON.stringify(body) : (body as Blob | undefined),
+      // If a redirect might be followed, `fetch` keeps a copy of the whole stream.
+      ...(isStream && { duplex: 'half', redirect: 'error', window: null }),
     });
     if (response.ok) return response;
 
@@ -65,6 +74,7 @@ export class Http {
       error.detail ?? error.exception ?? `HTTP ${response.status}`,
       problems,
       error.code,
+      error,
     );
   }
 }

@@ -48,6 +48,8 @@ export interface NewPayment {
   debtor?: Party | undefined;
   ultimateDebtor?: Party | undefined;
   ultimateCreditor?: Party | undefined;
+  /** Any further names and free text that travel with it. It is screened too. */
+  otherText?: string | undefined;
   endToEndId?: string | undefined;
   amount: Amount;
   remittance?: string | undefined;

@@ -13,8 +13,8 @@ import { NestFactory } from '@nestjs/core';
 import { ExecutionContextHost } from '@nestjs/core/helpers/execution-context-host.js';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AccessGuard } from './access.js';
+import { acceptBodies } from './bodies.js';
 import { HealthController, READINESS, type ReadinessChecks } from './health.controller.js';
-import { acceptJsonBodies } from './json-bodies.js';
 import { ProblemFilter } from './problem.filter.js';
 
 export interface HttpAppOptions {
@@ -22,6 +22,8 @@ export interface HttpAppOptions {
   verifier: TokenVerifier;
   readiness: ReadinessChecks;
   bodyLimitBytes?: number;
+  /** How long a request's body may take to arrive. */
+  requestTimeoutMs?: number;
   /** Shapes every error; problem documents by default. */
   filter?: ExceptionFilter;
 }
@@ -40,13 +42,13 @@ export async function createHttpApp(options: HttpAppOptions): Promise<NestFastif
   const filter = options.filter ?? new ProblemFilter();
   const adapter = new FastifyAdapter({
     bodyLimit: options.bodyLimitBytes ?? 1024 * 1024,
-    requestTimeout: 120_000,
+    requestTimeout: options.requestTimeoutMs ?? 120_000,
     routerOptions: { maxParamLength: 1024 },
     // Such as a malformed URL, which reaches no route.
     frameworkErrors: (error: Error, request: unknown, reply: unknown) =>
       void filter.catch(error, new ExecutionContextHost([request, reply])),
   });
-  acceptJsonBodies(adapter.getInstance());
+  acceptBodies(adapter.getInstance());
   const app = await NestFactory.create<NestFastifyApplication>(
     {
       module: RootModule,

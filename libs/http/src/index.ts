@@ -1,4 +1,5 @@
 export { Allow, AllowSignedIn, CurrentCaller, Public } from './access.js';
+export { TakesFile } from './bodies.js';
 export { createHttpApp, type HttpAppOptions } from './create-http-app.js';
 export { READINESS, type ReadinessChecks } from './health.controller.js';
 export { httpFailure, type HttpFailure } from './http-failure.js';

@@ -1,6 +1,8 @@
 import {
   Saga,
   declaredSaga,
+  runBatch,
+  runOneChunk,
   runOnTemporal,
   type AnyStep,
   type Ending,
@@ -16,6 +18,8 @@ import { STORIES } from './stories.js';
 export const payment = (start: SagaStart): Promise<Ending> => run(start, STORIES.payment);
 
 export const deposit = (start: SagaStart): Promise<Ending> => run(start, STORIES.deposit);
+
+export { runBatch as 'payment-file', runOneChunk as chunk };
 
 /** Temporal runs the default export for any other type: a saga that a team has declared. */
 export default function declared(start: SagaStart): Promise<Ending> {

@@ -6,6 +6,8 @@ import { SagaHost, type HostOptions } from '@countersign/saga-host';
 import { Accounts } from './accounts/accounts.js';
 import { depositSaga } from './accounts/deposit-saga.js';
 import { accountFinder } from './accounts/find-account.js';
+import { fileSaga } from './files/file-saga.js';
+import { createFileSide, type FileSide } from './files/file-side.js';
 import { paymentSaga, type PaymentPolicy } from './orders/payment-saga.js';
 import { Payments } from './payments.js';
 import { reconcile, type Reconciliation } from './reconciliation/reconcile.js';
@@ -20,11 +22,11 @@ export interface PaymentSideOptions extends Pick<HostOptions, 'workflows' | 'mod
   isRetry: () => boolean;
 }
 
-export interface PaymentSide {
+export interface PaymentSide extends FileSide {
   host: SagaHost;
   payments: Payments;
   accounts: Accounts;
-  /** All that the workflows call. */
+  /** All that a single saga's workflow calls. */
   activities: PaymentSteps & HostActivities;
   reconcile: () => Promise<Reconciliation>;
 }
@@ -39,16 +41,19 @@ export function createPaymentSide({
 }: PaymentSideOptions): PaymentSide {
   const { db, clock = () => new Date() } = hosting;
   const findAccount = accountFinder(domains);
+  const payment = paymentSaga(domains, findAccount, policy);
   const host = new SagaHost({
     ...hosting,
-    builtIn: [paymentSaga(domains, findAccount, policy), depositSaga(findAccount)],
+    builtIn: [payment, fileSaga, depositSaga(findAccount)],
   });
   const tailMs = retryTailMs(retries);
+  const activities = { ...paymentSteps(domains, host.runs, tailMs, { isRetry, clock }), ...host.activities };
   return {
+    ...createFileSide({ db, host, payment, steps: activities, policy, clock }),
     host,
     payments: new Payments(host.sagas, tailMs),
     accounts: new Accounts(domains, findAccount, host.sagas),
-    activities: { ...paymentSteps(domains, host.runs, tailMs, { isRetry, clock }), ...host.activities },
+    activities,
     reconcile: () => reconcile(db, host, domains),
   };
 }

@@ -1,17 +1,20 @@
 import { createHttpApp, type HttpAppOptions } from '@countersign/http';
 import { SeamModule } from '@countersign/seam';
+import multipart from '@fastify/multipart';
 import { Module } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { API, type Api } from '../api.js';
 import { AccountsController } from './accounts.controller.js';
 import { EventsController } from './events.controller.js';
 import { OperationsController } from './operations.controller.js';
+import { PaymentFilesController } from './payment-files.controller.js';
 import { PaymentsController } from './payments.controller.js';
 import { SagasController } from './sagas.controller.js';
 
 @Module({
   controllers: [
     PaymentsController,
+    PaymentFilesController,
     AccountsController,
     SagasController,
     EventsController,
@@ -21,6 +24,8 @@ import { SagasController } from './sagas.controller.js';
 class ApiModule {}
 
 const BODY_LIMIT_BYTES = 128 * 1024;
+/** A file is read as it arrives, and the largest takes minutes. */
+const REQUEST_TIMEOUT_MS = 900_000;
 const WATCHLIST_LIMIT_BYTES = 8 * 1024 * 1024;
 
 /** Without `api`, it serves only the health checks. */
@@ -34,7 +39,13 @@ export async function createRestApi(
   const modules = api
     ? [{ module: ApiModule, providers: [{ provide: API, useValue: api }] }, SeamModule.of(api.seam)]
     : [];
-  const app = await createHttpApp({ ...options, modules, bodyLimitBytes: BODY_LIMIT_BYTES });
+  const app = await createHttpApp({
+    ...options,
+    modules,
+    bodyLimitBytes: BODY_LIMIT_BYTES,
+    requestTimeoutMs: REQUEST_TIMEOUT_MS,
+  });
+  await app.register(multipart);
   app
     .getHttpAdapter()
     .getInstance()

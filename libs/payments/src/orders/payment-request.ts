@@ -1,45 +1,11 @@
-import { accountId, formatMoney, positiveMoney } from '@countersign/money';
-import { plainText } from '@countersign/runtime';
+import { creditTransfer, optional } from '@countersign/iso20022';
 import { z } from 'zod';
+
+export { amount } from '@countersign/iso20022';
 
 const YEAR_MS = 366 * 86_400_000;
 
-/** Equal money gives equal text, so "12.5" repeats "12.50". */
-export const amount = positiveMoney.transform(formatMoney);
-
-/** Clients leave a field out in three ways. */
-const optional = <Schema extends z.ZodType>(schema: Schema) =>
-  z.preprocess((value) => (value === '' || value === null ? undefined : value), schema.optional());
-
-/** What helps an officer to tell a party from a listed namesake. */
-const partyDetails = z.strictObject({
-  address: optional(plainText(1_000)),
-  birthDate: optional(z.iso.date('must be a date such as "1970-01-31"')),
-  /** Such as a passport number, an LEI or a tax number. */
-  identifiers: z.preprocess((value) => value ?? [], z.array(plainText(256)).max(20)),
-});
-const party = partyDetails.extend({ name: plainText(140) });
-
-/** A payment without its CorrelationID. Lengths are ISO 20022's. */
-export const paymentRequest = z.strictObject({
-  debtorAccount: accountId,
-  creditorAccount: accountId,
-  creditorName: plainText(140),
-  /** The BIC or clearing code of the creditor's bank. */
-  creditorAgent: optional(plainText(35)),
-  creditorDetails: optional(partyDetails),
-  /** The debtor as the sender names it. The account's holder is screened in any case. */
-  debtor: optional(party),
-  /** Those on whose behalf it is paid and received. */
-  ultimateDebtor: optional(party),
-  ultimateCreditor: optional(party),
-  /** The sender's own reference, which need not be unique. */
-  endToEndId: optional(plainText(35)),
-  amount,
-  remittance: optional(plainText(140)),
-  deadlineMs: optional(z.int().min(1).max(YEAR_MS)),
-});
+/** A payment without its CorrelationID. */
+export const paymentRequest = creditTransfer.extend({ deadlineMs: optional(z.int().min(1).max(YEAR_MS)) });
 
 export type PaymentRequest = z.output<typeof paymentRequest>;
-export type PartyDetails = z.output<typeof partyDetails>;
-export type Party = z.output<typeof party>;

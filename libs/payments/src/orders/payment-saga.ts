@@ -12,6 +12,8 @@ export const PAYMENT = 'payment';
 
 export interface PaymentPolicy extends ReviewDeadlines {
   ourBic?: string | undefined;
+  /** Where the bank's days begin and end. UTC by default. */
+  timeZone?: string | undefined;
 }
 
 export function paymentSaga(
@@ -50,7 +52,7 @@ type Every<Fields> = { [Name in keyof Required<Fields>]: Fields[Name] };
 /** Leaves out what we looked up, which is not the caller's to know. */
 export function asSent(order: PaymentOrder): Every<Omit<PaymentRequest, 'deadlineMs'>> {
   const { debtorAccount, creditorAccount, creditorName, creditorAgent, amount, remittance } = order;
-  const { creditorDetails, debtor, ultimateDebtor, ultimateCreditor, endToEndId } = order;
+  const { creditorDetails, debtor, ultimateDebtor, ultimateCreditor, endToEndId, otherText } = order;
   const parties = { creditorDetails, debtor, ultimateDebtor, ultimateCreditor };
   return {
     debtorAccount,
@@ -61,5 +63,6 @@ export function asSent(order: PaymentOrder): Every<Omit<PaymentRequest, 'deadlin
     endToEndId,
     amount,
     remittance,
+    otherText,
   };
 }

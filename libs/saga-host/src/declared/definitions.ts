@@ -39,7 +39,10 @@ const plan = z
 
 const declaration = z.strictObject({
   // Temporal looks a workflow's type up among the members of the bundle's exports.
-  name: sagaName.refine((name) => name !== 'default' && !(name in {}), 'is a reserved word'),
+  name: sagaName.refine(
+    (name) => !['default', 'chunk'].includes(name) && !(name in {}),
+    'is a reserved word',
+  ),
   plan,
   inputSchema: z.looseObject({}).superRefine((schema, context) => {
     try {

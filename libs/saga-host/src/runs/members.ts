@@ -34,8 +34,8 @@ const statuses = sql<MemberStatus>(`
 const leavers = sql<{ batchId: string; status: string; count: number }>(
   'SELECT batch_id AS "batchId", status, count(*)::int FROM run WHERE batch_id = ANY ($1) AND NOT in_chunk GROUP BY 1, 2',
 );
-const uncancelledLeavers = sql<Pick<Run, 'saga' | 'correlationId'>>(`
-  SELECT saga, correlation_id AS "correlationId" FROM run
+const uncancelledLeavers = sql<Run>(`
+  SELECT ${RUN_COLUMNS} FROM run
   WHERE batch_id = $1 AND NOT in_chunk AND ended_at IS NULL AND cancel_requested_by IS NULL`);
 
 /** The runs that came in a batch, a chunk at a time. */
@@ -80,7 +80,7 @@ export class Members {
     return db.query(leavers, [batchIds]);
   }
 
-  uncancelledLeavers(batchId: string): Promise<Pick<Run, 'saga' | 'correlationId'>[]> {
+  uncancelledLeavers(batchId: string): Promise<Run[]> {
     return this.db.query(uncancelledLeavers, [batchId]);
   }
 }
