@@ -41,7 +41,7 @@ const WITHOUT_TEMPORAL = tagged('side:tasks', 'side:domain', 'side:shared');
 const NO_TEMPORAL = { group: ['@temporalio/*'], message: 'Only the saga side knows of Temporal.' };
 const PACKAGES_WITH_IO = ['pg', 'typeorm', 'kafkajs', 'pino', '@grpc/*', '@nestjs/*', '@fastify/*'];
 const TEMPORAL_WITH_IO = ['client', 'worker', 'activity'].map((name) => `@temporalio/${name}`);
-const TESTS = ['**/*.test.{ts,tsx}', '**/testing/**'];
+const TESTS = ['**/*.{test,journey}.{ts,tsx}', '**/testing/**'];
 
 export default defineConfig(
   globalIgnores(['**/dist', '.nx', '.countersign*', 'libs/contracts/src/generated']),
@@ -90,6 +90,6 @@ export default defineConfig(
     files: WITHOUT_TEMPORAL,
     rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [NO_TEMPORAL] }] },
   },
-  { files: ['**/*.test.{ts,tsx}'], extends: [tseslint.configs.disableTypeChecked] },
+  { files: ['**/*.{test,journey}.{ts,tsx}'], extends: [tseslint.configs.disableTypeChecked] },
   { files: TESTS, rules: { '@nx/enforce-module-boundaries': boundaries('@countersign/testing') } },
 );
