@@ -19,6 +19,6 @@ export function describePayment({
   return `Payment ${correlationId} of ${describeAmount(amount)} to ${creditorName}: ${outcome}`;
 }
 
-export function temporalWebLink({ temporalWeb }: Urls, { workflowId }: Payment): string {
+export function temporalWebLink({ temporalWeb }: Urls, { workflowId }: { workflowId: string }): string {
   return `${temporalWeb}/namespaces/default/workflows/${encodeURIComponent(workflowId)}`;
 }

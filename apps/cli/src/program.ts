@@ -70,6 +70,8 @@ export function createProgram(): Command {
     .option('--as <user>', 'who sends it', 'client')
     .action(run(() => import('./commands/import.js')));
 
+  addPaymentCommands(program);
+
   program
     .command('file')
     .description('follow a file of payments that has been sent')
@@ -120,6 +122,62 @@ export function createProgram(): Command {
   addParkedCommands(program.command('parked').description('the seam messages that could not be handled'));
 
   return program;
+}
+
+function addPaymentCommands(program: Command): void {
+  program
+    .command('explain')
+    .description('say where a payment is, what it waits for and what is safe to do')
+    .argument('<id>', 'the CorrelationID of a payment, or of any other saga')
+    .option('--as <user>', 'who asks; a client is never told why a payment is in review', 'operator')
+    .action(run(() => import('./commands/explain.js')));
+
+  program
+    .command('search')
+    .description('list the payments that pass every filter, newest first')
+    .option('--id <id>', 'its CorrelationID')
+    .option('--end-to-end-id <id>', "the sender's reference")
+    .option('--account <account>', "the debtor's or the creditor's")
+    .option('--status <status>', 'such as settled or in_review')
+    .option('--currency <code>', 'such as EUR')
+    .option('--amount <decimal>', 'exactly this')
+    .option('--min-amount <decimal>', 'at least this')
+    .option('--max-amount <decimal>', 'at most this')
+    .option('--from <date>', 'accepted on this day (UTC) or later; a time will also do')
+    .option('--to <date>', 'accepted on this day or earlier, or before this time')
+    .option('--file <id>', 'the file that it came in')
+    .option('--limit <n>', 'up to 200', wholeNumber, 50)
+    .option('--after <cursor>', 'go on from an earlier page')
+    .option('--as <user>', 'who asks; a client finds only its own', 'operator')
+    .action(run(() => import('./commands/search.js')));
+
+  program
+    .command('cancel')
+    .description('ask to cancel a payment, a return or a release; exit 1 if it is too late')
+    .argument('<id>', 'its CorrelationID')
+    .option('--as <user>', 'who asks', 'operator')
+    .action(run(() => import('./commands/cancel.js')));
+
+  const followUp = (name: string, method: 'returnPayment' | 'releaseFunds') =>
+    program
+      .command(name)
+      .argument('<payment>', "the payment's CorrelationID")
+      .requiredOption('--note <text>', 'what the approvers should know')
+      .option('--id <id>', 'its own CorrelationID, which makes a repeat safe; by default a new one')
+      .option('--as <user>', 'who asks, and so may not approve', 'operator')
+      .action(run(async () => ({ default: (await import('./commands/follow-up.js'))[method] })));
+
+  followUp('return', 'returnPayment')
+    .description('ask two officers to approve sending a settled payment back')
+    .requiredOption('--reason <code>', 'an ISO 20022 return reason, such as AM05 for a duplicate');
+  followUp('release', 'releaseFunds')
+    .description("ask two officers to approve freeing a payment's blocked funds")
+    .addOption(
+      new Option('--to <side>', "which of the payment's sides gets them")
+        .choices(['creditor', 'debtor'])
+        .makeOptionMandatory(),
+    )
+    .requiredOption('--authority <text>', 'the licence or the delisting that allows it');
 }
 
 function addParkedCommands(parked: Command): void {

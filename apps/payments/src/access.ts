@@ -5,6 +5,8 @@ export const ACCESS = {
   pay: [Roles.payments],
   read: [Roles.payments, Roles.compliance, Roles.operators, Roles.auditors],
   cancel: [Roles.payments, Roles.operators],
+  followUp: [Roles.operators, Roles.compliance],
+  readFollowUp: [Roles.operators, Roles.compliance, Roles.auditors],
   operate: [Roles.operators],
   inspect: [Roles.operators, Roles.auditors],
   declare: [Roles.sagaWorkers],

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { Database } from '@countersign/database';
 import type { Stack } from '@countersign/local-stack';
-import { sagaHostSchema } from '@countersign/saga-host';
+import { paymentSideSchema } from '@countersign/payments';
 import { Outbox, type SeamBody } from '@countersign/seam';
 import { randomPayment } from '../bank.js';
 
@@ -18,7 +18,7 @@ export async function drainBacklog(
   stack: Stack,
   size: number,
 ): Promise<{ perSecond: number; peakMiB: number }> {
-  const db = await Database.open({ url: stack.urls.postgres, ...sagaHostSchema });
+  const db = await Database.open({ url: stack.urls.postgres, ...paymentSideSchema });
   try {
     const prefix = randomUUID().slice(0, 8);
     const outbox = new Outbox(db);

@@ -1,8 +1,8 @@
 import { TaskSide } from '@countersign/cases';
 import { Database, sql } from '@countersign/database';
 import { CATALOGUE, DOMAIN_NAMES, type DomainName, type Domains } from '@countersign/domain-catalogue';
+import { paymentSideSchema } from '@countersign/payments';
 import { log } from '@countersign/runtime';
-import { sagaHostSchema } from '@countersign/saga-host';
 import { HOUR_MS, type World } from './world.js';
 
 /** What migrations and the shipped models put there. */
@@ -36,7 +36,7 @@ export class Site {
     log.level = 'silent';
     const current: Site['current'] = {};
     const [sagaDb, tasks, domainDbs] = await Promise.all([
-      Database.open({ url, ...sagaHostSchema }),
+      Database.open({ url, ...paymentSideSchema }),
       TaskSide.open({ url, now: () => current.world?.now ?? 0, leaseMs: 24 * HOUR_MS }),
       Promise.all(
         DOMAIN_NAMES.map(async (name) => [name, await Database.open({ url, ...CATALOGUE[name].schema })]),

@@ -5,6 +5,8 @@ import type { ReviewTerms } from '@countersign/engine';
 export const REVIEWERS: ReadonlyMap<string, string> = new Map([
   ['sanctions-review', Roles.compliance],
   ['risk-review', Roles.compliance],
+  ['return-review', Roles.compliance],
+  ['release-review', Roles.compliance],
   ['saga-repair', Roles.operators],
 ]);
 

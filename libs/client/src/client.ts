@@ -1,3 +1,5 @@
+import type { PaymentPage, PaymentSearch, Timeline } from './enquiry-types.js';
+import type { FollowUp, FollowUpKind, NewRelease, NewReturn } from './follow-up-types.js';
 import { Http, path, type TokenProvider } from './http.js';
 import { PaymentFiles } from './payment-files.js';
 import type * as P from './payment-types.js';
@@ -33,6 +35,33 @@ export class CountersignClient {
 
   cancelPayment(correlationId: string): Promise<P.Payment> {
     return this.services.payments.json('POST', path`/v1/payments/${correlationId}/cancel`);
+  }
+
+  searchPayments(query: PaymentSearch = {}): Promise<PaymentPage> {
+    return this.services.payments.json('GET', '/v1/payments', { query });
+  }
+
+  /** What has happened to a payment, or to any other saga, and what it waits for. */
+  getTimeline(correlationId: string): Promise<Timeline> {
+    return this.services.payments.json('GET', path`/v1/timelines/${correlationId}`);
+  }
+
+  /** Asks two other people to approve sending a settled payment back. Safe to repeat. */
+  returnPayment(request: NewReturn): Promise<FollowUp> {
+    return this.services.payments.json('POST', '/v1/returns', { body: request });
+  }
+
+  /** Asks two other people to approve freeing a payment's blocked funds. Safe to repeat. */
+  releaseFunds(request: NewRelease): Promise<FollowUp> {
+    return this.services.payments.json('POST', '/v1/releases', { body: request });
+  }
+
+  getFollowUp(kind: FollowUpKind, correlationId: string): Promise<FollowUp> {
+    return this.services.payments.json('GET', path`/v1/${kind}s/${correlationId}`);
+  }
+
+  cancelFollowUp(kind: FollowUpKind, correlationId: string): Promise<FollowUp> {
+    return this.services.payments.json('POST', path`/v1/${kind}s/${correlationId}/cancel`);
   }
 
   openAccount(account: P.NewAccount): Promise<P.Account> {

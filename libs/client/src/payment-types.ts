@@ -1,3 +1,5 @@
+import type { FollowUpSummary } from './follow-up-types.js';
+
 /** Such as `{ value: '12.50', currency: 'EUR' }`. Never make a number of it. */
 export interface Amount {
   value: string;
@@ -75,6 +77,9 @@ interface Progress<Status> {
 export interface Payment extends Omit<NewPayment, 'deadlineMs'>, Progress<PaymentStatus> {
   reasonText?: string;
   overdue?: true;
+  /** The latest attempt. Whoever sent the payment is shown one only once it has settled. */
+  return?: FollowUpSummary;
+  release?: FollowUpSummary;
   /** Set if it came in a file. Positions count from 1. */
   file?: { id: string; position: number };
   /** It waits until then, and can be cancelled meanwhile. */

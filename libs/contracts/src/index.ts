@@ -1,6 +1,8 @@
 export { FILE_DESCRIPTORS } from './descriptors.js';
 export * as domain from './generated/countersign/domain/v1/domain.js';
 export * as generalLedger from './generated/countersign/generalledger/v1/general_ledger.js';
+export * as followUps from './generated/countersign/payments/v1/follow_ups.js';
+export * as timelines from './generated/countersign/payments/v1/timelines.js';
 export * as payments from './generated/countersign/payments/v1/payments.js';
 export * as positionKeeping from './generated/countersign/positionkeeping/v1/position_keeping.js';
 export * as risk from './generated/countersign/risk/v1/risk.js';

@@ -185,6 +185,18 @@ describe('reviews', () => {
     expect(found(xml)).toContain(SKIPS[0]);
   });
 
+  test.each([
+    ['return-review', "decision == 'reject'", []],
+    ['return-review', "decision == 'approve'", ['review-skips-approver return-review']],
+    ['return-review', "decision == 'reject' or small", ['review-skips-approver return-review']],
+    ['sanctions-review', "decision == 'reject'", SKIPS],
+  ])('%s may end after one vote if %s: %j', (key, condition, expected) => {
+    const short = `<sequenceFlow id="short" sourceRef="choice" targetRef="end">
+      <conditionExpression>\${${condition}}</conditionExpression></sequenceFlow>`;
+    const parts = [userTasks('first'), second, '<exclusiveGateway id="choice"/>', short, END];
+    expect(found(diagram(key, ...parts, 'start -> first -> choice -> second'))).toEqual(expected);
+  });
+
   test('a task whose form takes no decision is no vote', () => {
     const note = new Form({ id: 'note', components: [{ type: 'textfield', key: 'note' }] });
     const xml = diagram('card', '<userTask id="a" flowable:formKey="note"/>', 'start -> a');

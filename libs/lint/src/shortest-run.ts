@@ -1,4 +1,4 @@
-import type { FlowNode } from '@countersign/bpmn';
+import type { Flow, FlowNode } from '@countersign/bpmn';
 import { startsOf } from './kinds.js';
 
 /** The counted nodes that a run completes. Undefined stands for no run at all. */
@@ -10,6 +10,8 @@ export interface RunQuestion {
   enough: number;
   /** Whether a boundary event or an event sub-process, such as a deadline, may go off. */
   fires(event: FlowNode): boolean;
+  /** Leaves out the runs that choose this flow. */
+  excuses?(flow: Flow): boolean;
 }
 
 /**
@@ -34,6 +36,7 @@ function endingsOf(scope: FlowNode, question: RunQuestion): { ofScope: Tally; of
     endingAll.set(node, node.event?.reach === 'all' ? [] : inside.ofAll);
   }
   const mayHappen = (node: FlowNode) => node.event?.kind !== 'compensate' && question.fires(node);
+  const isAsked = (flow: Flow) => !question.excuses?.(flow);
 
   const fromHere = settle(scope, (node, of) => {
     const isChoice = ['exclusiveGateway', 'eventBasedGateway'].includes(node.type);
@@ -41,7 +44,7 @@ function endingsOf(scope: FlowNode, question: RunQuestion): { ofScope: Tally; of
     const onward =
       certain.length > 0 || node.outgoing.length === 0
         ? together(certain.map(({ target }) => of(target)))
-        : fewest(node.outgoing.map(({ target }) => of(target)));
+        : fewest(node.outgoing.filter(isAsked).map(({ target }) => of(target)));
     const cutShort = node.boundaryEvents.filter((event) => event.interrupts && mayHappen(event));
     return fewest([together([completing.get(node), onward]), ...cutShort.map(of)]);
   });
@@ -49,7 +52,9 @@ function endingsOf(scope: FlowNode, question: RunQuestion): { ofScope: Tally; of
   const upToHere = settle(scope, (node, of) => {
     if (node.type === 'startEvent') return [];
     if (node.attachedTo) return mayHappen(node) ? of(node.attachedTo) : undefined;
-    const ways = node.incoming.map(({ source }) => together([of(source), completing.get(source)]));
+    const ways = node.incoming
+      .filter(isAsked)
+      .map(({ source }) => together([of(source), completing.get(source)]));
     return node.type === 'parallelGateway' ? together(ways) : fewest(ways);
   });
 

@@ -1,10 +1,10 @@
 import { Stop, type Ending, type Saga, type Story } from '@countersign/saga';
+import { SETTLED, settle } from './movement.js';
 import type { PaymentSteps } from './payment-steps.js';
 
 export const HIT_REVIEW = 'sanctions-hit';
 export const REFERRAL_REVIEW = 'risk-referral';
 
-const SETTLED = { status: 'settled' };
 const BLOCKED = { status: 'blocked' };
 const REJECTED_BY_PEOPLE = { status: 'rejected', reason: 'MS03' };
 
@@ -12,7 +12,7 @@ type PaymentSaga = Saga<PaymentSteps>;
 
 /** docs/payments.md gives the reason for each rule here; the simulation shows that none can be left out. */
 export function paymentStory(saga: PaymentSaga): Story {
-  return { forward: () => pay(saga), unwind: () => unwind(saga) };
+  return { forward: () => pay(saga), unwind: () => unwind(saga, { usesLimit: true }) };
 }
 
 async function pay(saga: PaymentSaga): Promise<Ending> {
@@ -22,10 +22,7 @@ async function pay(saga: PaymentSaga): Promise<Ending> {
   // Lists change while people think, so each approval is followed by another round.
   for (let round = 1; ; round++) {
     if ((await screen(saga, round)) === 'hit') {
-      const { outcome, cancelRequested } = await saga.ask(HIT_REVIEW, round);
-      if (outcome === 'block') return block(saga);
-      if (outcome !== 'approve') throw new Stop(REJECTED_BY_PEOPLE);
-      if (cancelRequested) throw Stop.cancelled();
+      if ((await reviewHit(saga, round)) === 'block') return block(saga);
     } else if (awaitsApproval) {
       await saga.approval(REFERRAL_REVIEW);
       awaitsApproval = false;
@@ -33,14 +30,10 @@ async function pay(saga: PaymentSaga): Promise<Ending> {
       break;
     }
   }
-
-  const args = { to: 'creditor' } as const;
-  await saga.step('postJournalEntry', { summary: 'Post the journal entry', args });
-  await saga.step('bookFunds', { summary: 'Book the funds to the creditor', args });
-  return SETTLED;
+  return settle(saga, 'the creditor');
 }
 
-async function screen(saga: PaymentSaga, round: number): Promise<'clear' | 'hit'> {
+export async function screen(saga: PaymentSaga, round: number): Promise<'clear' | 'hit'> {
   let verdict = await saga.step('screenParties', { summary: `Screen, round ${round}`, args: { round } });
   while (verdict === 'no-list') {
     saga.bePatient();
@@ -50,15 +43,27 @@ async function screen(saga: PaymentSaga, round: number): Promise<'clear' | 'hit'
   return verdict;
 }
 
+/** A rejection stops the story, and so does a cancel that has waited for the hit to be cleared. */
+export async function reviewHit(saga: PaymentSaga, round: number): Promise<'cleared' | 'block'> {
+  const { outcome, cancelRequested } = await saga.ask(HIT_REVIEW, round);
+  if (outcome === 'block') return 'block';
+  if (outcome !== 'approve') throw new Stop(REJECTED_BY_PEOPLE);
+  if (cancelRequested) throw Stop.cancelled();
+  return 'cleared';
+}
+
 /** Frozen money goes forward: an unwind would hand it back. */
-async function block(saga: PaymentSaga): Promise<Ending> {
+export async function block(saga: PaymentSaga): Promise<Ending> {
   const args = { to: 'blocked-funds' } as const;
   await saga.insist('postJournalEntry', { summary: 'Post to blocked funds', args });
   await saga.insist('bookFunds', { summary: 'Book to blocked funds', args });
   return BLOCKED;
 }
 
-async function unwind(saga: PaymentSaga): Promise<Ending | undefined> {
+export async function unwind(
+  saga: PaymentSaga,
+  { usesLimit }: { usesLimit: boolean },
+): Promise<Ending | undefined> {
   // Nothing but a decision frees the funds of a hit, even of one that this run never heard of.
   let ending: Ending | undefined;
   const { roundsWithAHit } = await saga.insist('closeScreening', { summary: 'Undo: close screening' });
@@ -72,7 +77,7 @@ async function unwind(saga: PaymentSaga): Promise<Ending | undefined> {
   if (bar !== 'barred') return bar.bookedTo === 'blocked-funds' ? BLOCKED : SETTLED;
 
   await saga.insist('reverseJournalEntry', { summary: 'Undo: reverse the journal entry' });
-  await saga.insist('giveBackLimit', { summary: 'Undo: give the limit back' });
+  if (usesLimit) await saga.insist('giveBackLimit', { summary: 'Undo: give the limit back' });
   await saga.insist('releaseFunds', { summary: 'Undo: release the funds' });
   return ending;
 }

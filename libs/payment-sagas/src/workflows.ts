@@ -21,6 +21,11 @@ export const deposit = (start: SagaStart): Promise<Ending> => run(start, STORIES
 
 export { runBatch as 'payment-file', runOneChunk as chunk };
 
+export const release = (start: SagaStart): Promise<Ending> => run(start, STORIES.release);
+
+const returnOfPayment = (start: SagaStart): Promise<Ending> => run(start, STORIES.return);
+export { returnOfPayment as return };
+
 /** Temporal runs the default export for any other type: a saga that a team has declared. */
 export default function declared(start: SagaStart): Promise<Ending> {
   const { workflowType } = workflowInfo();

@@ -8,10 +8,13 @@ import { depositSaga } from './accounts/deposit-saga.js';
 import { accountFinder } from './accounts/find-account.js';
 import { fileSaga } from './files/file-saga.js';
 import { createFileSide, type FileSide } from './files/file-side.js';
+import { followUpSagas } from './follow-ups/follow-up-sagas.js';
+import { FollowUps } from './follow-ups/follow-ups.js';
 import { paymentSaga, type PaymentPolicy } from './orders/payment-saga.js';
 import { Payments } from './payments.js';
 import { reconcile, type Reconciliation } from './reconciliation/reconcile.js';
 import { paymentSteps } from './steps/payment-steps.js';
+import { Timelines } from './timeline/timelines.js';
 
 export interface PaymentSideOptions extends Pick<HostOptions, 'workflows' | 'modelGrants' | 'clock'> {
   db: Database;
@@ -25,6 +28,8 @@ export interface PaymentSideOptions extends Pick<HostOptions, 'workflows' | 'mod
 export interface PaymentSide extends FileSide {
   host: SagaHost;
   payments: Payments;
+  followUps: FollowUps;
+  timelines: Timelines;
   accounts: Accounts;
   /** All that a single saga's workflow calls. */
   activities: PaymentSteps & HostActivities;
@@ -44,14 +49,16 @@ export function createPaymentSide({
   const payment = paymentSaga(domains, findAccount, policy);
   const host = new SagaHost({
     ...hosting,
-    builtIn: [payment, fileSaga, depositSaga(findAccount)],
+    builtIn: [payment, fileSaga, depositSaga(findAccount), ...followUpSagas(db, domains, policy)],
   });
   const tailMs = retryTailMs(retries);
   const activities = { ...paymentSteps(domains, host.runs, tailMs, { isRetry, clock }), ...host.activities };
   return {
     ...createFileSide({ db, host, payment, steps: activities, policy, clock }),
     host,
-    payments: new Payments(host.sagas, tailMs),
+    payments: new Payments(db, host.sagas, tailMs),
+    followUps: new FollowUps(host.sagas),
+    timelines: new Timelines(db, host, domains, tailMs),
     accounts: new Accounts(domains, findAccount, host.sagas),
     activities,
     reconcile: () => reconcile(db, host, domains),

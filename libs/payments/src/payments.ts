@@ -1,19 +1,28 @@
 import type { Caller } from '@countersign/auth';
 import type { payments } from '@countersign/contracts';
+import type { Database } from '@countersign/database';
 import { parseOrRefuse } from '@countersign/runtime';
 import { workflowOf, type Run, type Sagas } from '@countersign/saga-host';
 import { z } from 'zod';
+import { followUpsOf } from './follow-ups/follow-up-store.js';
+import { summariesOf } from './follow-ups/follow-up-view.js';
+import type { FollowUp } from './follow-ups/follow-up.js';
 import type { PaymentOrder } from './orders/payment-order.js';
 import { PAYMENT, asSent } from './orders/payment-saga.js';
 import { REASONS } from './reasons.js';
+import { searchPayments } from './search/search-payments.js';
+import { searchRequest } from './search/search-request.js';
+import { isStaff } from './staff.js';
 
 export type PaymentView = payments.Payment;
+export type PaymentPage = payments.SearchPaymentsResponse;
 
 const anObject = z.looseObject({ correlationId: z.unknown().optional() });
 
 /** The payment saga, in the shape that its callers know. */
 export class Payments {
   constructor(
+    private readonly db: Database,
     private readonly sagas: Sagas,
     private readonly retryTailMs: number,
   ) {}
@@ -26,18 +35,36 @@ export class Payments {
       { correlationId, traceparent },
       request,
     );
-    return { ...this.view(run), replayed: replayed || undefined };
+    return replayed ? { ...(await this.withFollowUps(caller, run)), replayed } : this.view(caller, run, []);
   }
 
   async read(caller: Caller, correlationId: string): Promise<PaymentView> {
-    return this.view(await this.sagas.read(PAYMENT, caller, correlationId));
+    return this.withFollowUps(caller, await this.sagas.read(PAYMENT, caller, correlationId));
   }
 
   async cancel(caller: Caller, correlationId: string): Promise<PaymentView> {
-    return this.view(await this.sagas.cancel(PAYMENT, caller, correlationId));
+    return this.withFollowUps(caller, await this.sagas.cancel(PAYMENT, caller, correlationId));
   }
 
-  private view(run: Run): PaymentView {
+  /** Newest first. Anybody but the bank's own people finds only what they sent. */
+  async search(caller: Caller, sent: unknown): Promise<PaymentPage> {
+    const search = parseOrRefuse(searchRequest, sent);
+    const { runs, next } = await searchPayments(
+      this.db,
+      search,
+      isStaff(caller) ? undefined : caller.subject,
+    );
+    const followUps = await followUpsOf(this.db, runs);
+    const followUpsOfOne = ({ correlationId }: Run) =>
+      followUps.filter(({ input }) => input.payment === correlationId);
+    return { items: runs.map((run) => this.view(caller, run, followUpsOfOne(run))), next };
+  }
+
+  private async withFollowUps(caller: Caller, run: Run): Promise<PaymentView> {
+    return this.view(caller, run, await followUpsOf(this.db, [run]));
+  }
+
+  private view(caller: Caller, run: Run, followUps: Run<FollowUp>[]): PaymentView {
     const { correlationId, status, reason, createdAt, batchId, startAt } = run;
     // A payment in a file waits for its turn, and for its day.
     const overdue =
@@ -56,6 +83,7 @@ export class Payments {
       workflowId: workflowOf(run),
       file: batchId === null ? undefined : { id: batchId, position: run.batchPosition ?? 0 },
       scheduledFor: startAt ?? undefined,
+      ...summariesOf(followUps, isStaff(caller)),
     };
   }
 }

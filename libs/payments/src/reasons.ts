@@ -1,3 +1,5 @@
+import { RELEASE, RETURN } from './follow-ups/follow-up.js';
+
 /** The ISO 20022 reasons that a payment can end with, in our own words. A bank's own core may give others. */
 export const REASONS: Readonly<Record<string, string>> = {
   AB03: 'It was not booked by its deadline.',
@@ -11,3 +13,14 @@ export const REASONS: Readonly<Record<string, string>> = {
   FF10: 'A system of the bank could not be reached. Send it again under a new correlationId.',
   MS03: 'The bank gives no reason.',
 };
+
+/** Only the bank's own people see a return or a release, so they are told more. */
+const OF_FOLLOW_UPS: Readonly<Record<string, string>> = {
+  ...REASONS,
+  AM04: 'The account that was credited no longer has the funds.',
+  MS03: 'It was rejected in review, or not approved in time.',
+};
+
+export function reasonInWords(saga: string, code: string | null): string | undefined {
+  return (saga === RETURN || saga === RELEASE ? OF_FOLLOW_UPS : REASONS)[code ?? ''];
+}

@@ -99,6 +99,8 @@ export class Sagas {
     const run = await this.runs.find(correlationId);
     if (run && isRepeatOf(run, request)) return { run, replayed: true };
     if (!run && refusal) throw refusal;
+    // A unique index of the saga's own turned it down. Its definition will now see the rival, and name it.
+    if (!run) return this.store(request);
     throw Refusal.ofField(
       'conflict',
       'correlationId',

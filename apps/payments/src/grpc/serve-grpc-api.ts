@@ -1,11 +1,17 @@
-import { payments as paymentsContract, sagas as sagasContract } from '@countersign/contracts';
+import {
+  payments as paymentsContract,
+  sagas as sagasContract,
+  timelines as timelinesContract,
+} from '@countersign/contracts';
 import type { RpcServer } from '@countersign/rpc';
 import { parseJson, type Run } from '@countersign/saga-host';
 import { ACCESS } from '../access.js';
 import type { Api } from '../api.js';
 import { sagaView } from '../saga-view.js';
+import { serveFollowUps } from './serve-follow-ups.js';
 
-export function serveGrpcApi(server: RpcServer, { payments, accounts, host, feed }: Api): void {
+export function serveGrpcApi(server: RpcServer, api: Api): void {
+  const { payments, timelines, accounts, host, feed } = api;
   server.serve(
     paymentsContract.PaymentServiceDefinition,
     {
@@ -18,8 +24,24 @@ export function serveGrpcApi(server: RpcServer, { payments, accounts, host, feed
       cancelPayment: async ({ correlationId }, caller) => ({
         payment: await payments.cancel(caller, correlationId),
       }),
+      searchPayments: (request, caller) => payments.search(caller, request),
     },
-    { initiatePayment: ACCESS.pay, retrievePayment: ACCESS.read, cancelPayment: ACCESS.cancel },
+    {
+      initiatePayment: ACCESS.pay,
+      retrievePayment: ACCESS.read,
+      cancelPayment: ACCESS.cancel,
+      searchPayments: ACCESS.read,
+    },
+  );
+  serveFollowUps(server, api);
+  server.serve(
+    timelinesContract.TimelineServiceDefinition,
+    {
+      retrieveTimeline: async ({ correlationId }, caller) => ({
+        timeline: await timelines.read(caller, correlationId),
+      }),
+    },
+    ACCESS.read,
   );
 
   server.serve(

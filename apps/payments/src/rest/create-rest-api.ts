@@ -6,15 +6,20 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { API, type Api } from '../api.js';
 import { AccountsController } from './accounts.controller.js';
 import { EventsController } from './events.controller.js';
+import { ReleasesController, ReturnsController } from './follow-ups.controller.js';
 import { OperationsController } from './operations.controller.js';
 import { PaymentFilesController } from './payment-files.controller.js';
 import { PaymentsController } from './payments.controller.js';
 import { SagasController } from './sagas.controller.js';
+import { TimelinesController } from './timelines.controller.js';
 
 @Module({
   controllers: [
     PaymentsController,
     PaymentFilesController,
+    ReturnsController,
+    ReleasesController,
+    TimelinesController,
     AccountsController,
     SagasController,
     EventsController,

@@ -1,7 +1,7 @@
 import type { Caller } from '@countersign/auth';
 import { Allow, CurrentCaller } from '@countersign/http';
-import type { PaymentView } from '@countersign/payments';
-import { Body, Controller, Get, Headers, HttpCode, Inject, Param, Post, Res } from '@nestjs/common';
+import type { PaymentPage, PaymentView } from '@countersign/payments';
+import { Body, Controller, Get, Headers, HttpCode, Inject, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { ACCESS } from '../access.js';
 import { API, type Api } from '../api.js';
@@ -24,6 +24,12 @@ export class PaymentsController {
       .status(statusOfStart(payment))
       .header('location', `/v1/payments/${encodeURIComponent(payment.correlationId)}`);
     return payment;
+  }
+
+  @Get()
+  @Allow(...ACCESS.read)
+  search(@CurrentCaller() caller: Caller, @Query() query: object): Promise<PaymentPage> {
+    return this.api.payments.search(caller, { ...query });
   }
 
   @Get(':correlationId')

@@ -207,10 +207,7 @@ export const MUTANTS: Mutant[] = [
     name: 'screen-after-hit',
     seed: 1225,
     edits: [
-      story(
-        'if (cancelRequested) throw Stop.cancelled();',
-        'if (cancelRequested) throw Stop.cancelled(); if (!awaitsApproval) break;',
-      ),
+      story('} else if (awaitsApproval) {', 'if (!awaitsApproval) break; } else if (awaitsApproval) {'),
     ],
   },
   { name: 'screen-after-referral', seed: 9, edits: [story('awaitsApproval = false;', 'break;')] },

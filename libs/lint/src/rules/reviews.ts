@@ -1,4 +1,4 @@
-import type { FlowNode } from '@countersign/bpmn';
+import type { Flow, FlowNode } from '@countersign/bpmn';
 import { shortestRun, type RunQuestion } from '../shortest-run.js';
 import { named, withDescendants, type Rule, type Subject } from '../subject.js';
 
@@ -6,8 +6,14 @@ import { named, withDescendants, type Rule, type Subject } from '../subject.js';
 const SHIPPED = new Map([
   ['sanctions-review', 2],
   ['risk-review', 1],
+  ['return-review', 2],
+  ['release-review', 2],
   ['saga-repair', 1],
 ]);
+
+/** These need all of their people to approve, but only one to reject. */
+const ONE_REJECTS = ['return-review', 'release-review'];
+const ON_REJECTION = /^[$#]\{\s*decision\s*(==|eq)\s*(['"])reject\2\s*\}$/;
 
 const READS_REVIEW = /[$#]\{[^}]*\breview\.(step|initiator|requiredPeople|outcomes|arbiterGroup|dueAt)\b/;
 
@@ -64,7 +70,8 @@ export const reviewByOnePerson: Rule = {
     const isRepeated = votes.length > 1 || votes.some((task) => task.loop && !assigneeOf(task));
     if (!isRepeated || assignees.size > 1) return;
     const counts = (node: FlowNode) => needsAnotherPerson(subject, node);
-    if (shortestRun(subject.model.root, { counts, enough: 1, fires: NONE })?.length !== 0) return;
+    const question = { counts, enough: 1, fires: NONE, excuses: isOnRejection(subject) };
+    if (shortestRun(subject.model.root, question)?.length !== 0) return;
     yield [
       votes.at(-1) ?? subject.model.root,
       `One person can do ${named(votes)}, and pass this review alone. Add countersign:differentFrom.`,
@@ -117,7 +124,23 @@ function needsAnotherPerson({ model }: Subject, { processor }: FlowNode): boolea
   return (processor.traits?.differentFrom ?? []).some((id) => model.nodes.get(id)?.type === 'userTask');
 }
 
-function fewestVotes({ model }: Subject, { votes, people }: Review, fires: RunQuestion['fires']) {
+function fewestVotes(subject: Subject, { votes, people }: Review, fires: RunQuestion['fires']) {
   const counted = new Set(votes);
-  return shortestRun(model.root, { counts: (node) => counted.has(node), enough: people, fires });
+  const excuses = isOnRejection(subject);
+  return shortestRun(subject.model.root, {
+    counts: (node) => counted.has(node),
+    enough: people,
+    fires,
+    excuses,
+  });
+}
+
+/** Whether a flow is taken only after a rejection, in a review that one person may reject. */
+function isOnRejection(subject: Subject): (flow: Flow) => boolean {
+  const { key, root } = subject.model;
+  const flows = ONE_REJECTS.includes(key) ? (subject.xmlOf(root)?.children('sequenceFlow') ?? []) : [];
+  const ids = flows
+    .filter((flow) => ON_REJECTION.test(flow.child('conditionExpression')?.text ?? ''))
+    .map((flow) => flow.attribute('id'));
+  return ({ id, source }) => source.type === 'exclusiveGateway' && ids.includes(id);
 }

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { generalLedger } from '@countersign/contracts';
 import { sameAmount } from '@countersign/money';
-import { HIT_REVIEW, REFERRAL_REVIEW } from '@countersign/payment-sagas';
-import { whyNotCounted, type Conversation, type Run } from '@countersign/saga-host';
+import type { Conversation, Run } from '@countersign/saga-host';
 import type { Movement } from '../orders/payment-order.js';
 import { PAYMENT } from '../orders/payment-saga.js';
 import { creditedAccount, journalLines } from '../steps/journal-lines.js';
+import { checkDecisions } from './decisions.js';
 import type { Records } from './records.js';
 
 export type Finding = [check: string, detail: string];
 
-/** What is wrong with a payment or a deposit that has ended. Its records can no longer change. */
+/** What is wrong with a saga that moves money and has ended. Its records can no longer change. */
 export function* checkEnded(
   run: Run<Movement>,
   records: Records,
@@ -18,7 +18,7 @@ export function* checkEnded(
 ): Generator<Finding> {
   const moved = run.status === 'settled' || run.status === 'blocked';
   yield* moved ? checkMoved(run, records) : checkUnwound(run, records);
-  if (run.saga === PAYMENT) yield* checkReviews(run, records, conversations);
+  yield* checkDecisions(run, records, conversations);
 }
 
 function* checkMoved(
@@ -48,36 +48,6 @@ function* checkUnwound({ status }: Run, { reservation, journal, risk }: Records)
     yield ['journal', `It is ${status}, but its journal entry has not been reversed.`];
   }
   if (risk?.usesLimit) yield ['limit', `It is ${status}, but still counts against its limit.`];
-}
-
-function* checkReviews(
-  { status, initiator }: Run,
-  records: Records,
-  conversations: Conversation[],
-): Generator<Finding> {
-  // The people are counted again, from the decision as it arrived.
-  const decisionOn = (topic: string) =>
-    conversations.find(
-      (c) => c.topic === topic && c.decision && whyNotCounted(c.decision, c, initiator) === undefined,
-    )?.decision?.outcome;
-
-  const rounds = records.screening?.rounds ?? [];
-  const hits = rounds.filter(({ matches }) => matches.length > 0);
-  const decisions = hits.map(({ round }) => decisionOn(`${HIT_REVIEW}:${round}`));
-  if (decisions.includes(undefined))
-    yield ['review', `It is ${status}, but a hit has no decision by enough people.`];
-  if (decisions.includes('block') !== (status === 'blocked')) {
-    yield ['review', `It is ${status}, but people ${status === 'blocked' ? 'did not block' : 'blocked'} it.`];
-  }
-  if (status !== 'settled') return;
-
-  if (decisions.includes('reject')) yield ['review', 'It is settled, but people rejected it.'];
-  const referred = records.risk?.referred ?? false;
-  if (referred && decisionOn(REFERRAL_REVIEW) !== 'approve')
-    yield ['review', 'It is settled, but its referral was not approved.'];
-  if (rounds.length !== hits.length + (referred ? 2 : 1)) {
-    yield ['screening', 'It is settled, but was not screened clear at first or after each approval.'];
-  }
 }
 
 function reversed(line: generalLedger.Line): generalLedger.Line {

@@ -1,10 +1,10 @@
 import type { Queryable } from '@countersign/database';
 import type { Domains } from '@countersign/domain-catalogue';
 import type { Conversation, Run, SagaHost } from '@countersign/saga-host';
-import { DEPOSIT } from '../accounts/deposit-saga.js';
-import type { Movement } from '../orders/payment-order.js';
-import { PAYMENT } from '../orders/payment-saga.js';
+import { isFollowUp } from '../follow-ups/follow-up.js';
+import { movesMoney } from '../timeline/steps.js';
 import { checkEnded } from './ended-run.js';
+import { checkFollowUp } from './follow-ups.js';
 import { recordsBetween } from './records.js';
 
 export interface Break {
@@ -50,10 +50,10 @@ export async function reconcile(db: Queryable, host: SagaHost, domains: Domains)
         ? conversations.filter(({ correlationId }) => correlationId === subject)
         : [];
       breaks.push(...checkClosed(run, own));
-      if (run.saga !== PAYMENT && run.saga !== DEPOSIT) continue;
-      for (const [check, detail] of checkEnded(run as Run<Movement>, records.get(subject) ?? {}, own)) {
-        breaks.push({ check, subject, detail });
-      }
+      if (!movesMoney(run)) continue;
+      const findings = [...checkEnded(run, records.get(subject) ?? {}, own)];
+      if (isFollowUp(run)) findings.push(...(await checkFollowUp(db, run)));
+      breaks.push(...findings.map(([check, detail]) => ({ check, subject, detail })));
     }
     for (const { correlationId } of runs) records.delete(correlationId);
     breaks.push(...(await checkStrays(host, [...records.keys()])), ...(await checkWorkflows(host, runs)));

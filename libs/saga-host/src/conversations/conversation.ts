@@ -29,6 +29,7 @@ export interface Conversation {
   outcome: string | null;
   decision: seam.ProcessDecided | null;
   dueAt: Date;
+  openedAt: Date;
   closedAt: Date | null;
 }
 

@@ -6,7 +6,7 @@ import { barredFrom, type Conversation, type Terms } from './conversation.js';
 
 const find = sql<Conversation>(`
   SELECT correlation_id AS "correlationId", step, topic, attempt, terms, facts_digest AS "factsDigest", state, outcome,
-    decision, due_at AS "dueAt", closed_at AS "closedAt"
+    decision, due_at AS "dueAt", opened_at AS "openedAt", closed_at AS "closedAt"
   FROM conversation WHERE correlation_id = ANY ($1) ORDER BY correlation_id, topic, attempt`);
 
 const insert = sql(`

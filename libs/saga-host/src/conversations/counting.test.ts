@@ -10,13 +10,13 @@ const terms = {
 };
 
 /** Votes are written `subject:decision`, with a `*` after an arbiter's name. */
-function counts(outcome, written, factsDigest = 'digest') {
+function counts(outcome, written, factsDigest = 'digest', asked = terms) {
   const votes = written.split(' ').map((vote) => {
     const [name, decision] = vote.split(':');
     return { subject: name.replace('*', ''), decision, groups: name.endsWith('*') ? ['arbiters'] : [] };
   });
   return (
-    whyNotCounted({ outcome, votes, factsDigest }, { terms, factsDigest: 'digest' }, 'initiator') ===
+    whyNotCounted({ outcome, votes, factsDigest }, { terms: asked, factsDigest: 'digest' }, 'initiator') ===
     undefined
   );
 }
@@ -43,4 +43,16 @@ test.each([
 
 test('a decision on other facts does not count', () => {
   expect(counts('approve', 'a:approve b:approve', 'another')).toBe(false);
+});
+
+test.each([
+  ['reject', 'a:reject', true],
+  ['reject', 'a:approve b:reject', true],
+  ['reject', 'initiator:reject', false],
+  ['approve', 'a:approve', false],
+  ['approve', 'a:reject b:approve', false],
+])('of an approval by two, %s by %s counts: %s', (outcome, votes, expected) => {
+  expect(counts(outcome, votes, 'digest', { ...terms, kind: 'approval', arbiterGroup: undefined })).toBe(
+    expected,
+  );
 });

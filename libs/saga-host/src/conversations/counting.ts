@@ -19,6 +19,8 @@ export function whyNotCounted(
   );
   const agreeing = lastWords.filter(({ decision }) => decision === outcome).length;
   if (agreeing >= terms.people) return undefined;
+  // An approval needs all of its people, so any one of them can withhold it.
+  if (terms.kind === 'approval' && outcome === 'reject' && agreeing > 0) return undefined;
 
   const others = lastWords.slice(0, -1);
   const arbiter = lastWords.at(-1);

@@ -1,0 +1,58 @@
+import type { Timeline, TimelineEntry } from '@countersign/client';
+import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { describeAmount, temporalWebLink } from '../payment-text.js';
+
+const UNITS = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['min', 60_000],
+  ['s', 1_000],
+] as const;
+
+export default async function explain(options: CommonOptions & { as: string }, id: string): Promise<void> {
+  const stack = await requireStack(options);
+  const timeline = await stack.client(options.as).getTimeline(id);
+  const links = {
+    temporalWeb: temporalWebLink(stack.urls, timeline),
+    console: new URL(`/payments/${encodeURIComponent(id)}`, stack.urls.console).href,
+  };
+  printResult(options, { ...timeline, links }, describe(timeline, links));
+}
+
+function describe(timeline: Timeline, links: { temporalWeb: string; console: string }): string {
+  const { saga, correlationId, status, payment, explanation, entries, journal, unreachable } = timeline;
+  const { standing, waitsFor, since, nextAction } = explanation;
+  const summary = [
+    ['Where it is', standing],
+    ['Waits for', waitsFor ? `${waitsFor}${since ? `; since ${since}` : ''}` : 'Nothing'],
+    ['Next action', nextAction],
+    ...(unreachable.length > 0
+      ? [['Not shown', `What ${unreachable.join(' and ')} recorded: no answer came`]]
+      : []),
+    ['Temporal Web', links.temporalWeb],
+    ['Console', links.console],
+  ];
+  const lines = journal.flatMap(({ kind, lines: posted }) =>
+    posted.map(({ direction, amount, accountId }) => [kind, direction, describeAmount(amount), accountId]),
+  );
+  return [
+    `The ${saga} ${correlationId}${payment ? `, of the payment ${payment}` : ''}: ${status}\n${table(summary)}`,
+    `Timeline\n${table(entries.map(row))}`,
+    ...(lines.length > 0 ? [`Journal\n${table(lines)}`] : []),
+  ].join('\n\n');
+}
+
+function row({ kind, title, outcome, detail = '', at = '', tookMs }: TimelineEntry): string[] {
+  return [
+    at,
+    kind === 'undo' ? `Undo: ${title}` : title,
+    outcome,
+    tookMs === undefined ? '' : duration(tookMs),
+    detail,
+  ];
+}
+
+function duration(ms: number): string {
+  const [unit, size] = UNITS.find(([, least]) => ms >= least) ?? [];
+  return size ? `${(ms / size).toFixed(1)} ${unit}` : `${ms} ms`;
+}

@@ -1,0 +1,103 @@
+import { sqlState, type Database, type Parameter } from '@countersign/database';
+import { Refusal } from '@countersign/runtime';
+import { RUN_COLUMNS, type Run } from '@countersign/saga-host';
+import { PAYMENT } from '../orders/payment-saga.js';
+import { AMOUNT, POSITION, field } from './expressions.js';
+import { cursorOf, type Search } from './search-request.js';
+
+type Found = Run & { micros: string };
+type Bind = (value: Parameter) => string;
+
+const TIME_LIMIT_S = 5;
+const QUERY_CANCELED = '57014';
+const NEWEST_FIRST = `ORDER BY created_at DESC, ${POSITION} DESC, correlation_id DESC`;
+
+/** A page of payments, newest first. With `initiator`, only those that it sent. */
+export async function searchPayments(
+  db: Database,
+  search: Search,
+  initiator: string | undefined,
+): Promise<{ runs: Run[]; next: string | undefined }> {
+  const { text, values } = searchQuery(search, initiator);
+  const rows = await db
+    .transaction((tx) => {
+      tx.send(`SET LOCAL statement_timeout = '${TIME_LIMIT_S}s'`);
+      return tx.query<Found>(text, values);
+    })
+    .catch((error: unknown) => {
+      if (sqlState(error) !== QUERY_CANCELED) throw error;
+      throw new Refusal(
+        'too-large',
+        `The search took over ${TIME_LIMIT_S} s. Narrow it, for instance by date.`,
+      );
+    });
+  const last = rows.length > search.limit ? rows[search.limit - 1] : undefined;
+  return {
+    runs: rows.slice(0, search.limit),
+    next: last && cursorOf([last.micros, last.batchPosition ?? 0, last.correlationId]),
+  };
+}
+
+/** One branch for each index that can give its rows in order, so that each stops after a page. */
+export function searchQuery(
+  search: Search,
+  initiator: string | undefined,
+): { text: string; values: Parameter[] } {
+  const values: Parameter[] = [];
+  const bind: Bind = (value) => `$${values.push(value)}`;
+  const filters = filtersOf(search, initiator, bind).join(' AND ');
+  const page = `${NEWEST_FIRST} LIMIT ${bind(search.limit + 1)}`;
+  const branches = branchesOf(search, bind).map(
+    (branch) => `(SELECT * FROM run WHERE ${filters} AND ${branch} ${page})`,
+  );
+  const text = `
+    SELECT ${RUN_COLUMNS}, (extract(epoch FROM created_at) * 1000000)::bigint AS micros
+    FROM (${branches.join(' UNION ALL ')}) run ${page}`;
+  return { text, values };
+}
+
+function branchesOf({ status, account }: Search, bind: Bind): string[] {
+  const [unfinished, ended] = ['ended_at IS NULL', 'ended_at IS NOT NULL'];
+  // A payment in review has left its file's chunk, and so is among the few runs that the sweeper walks.
+  if (status === 'in_review') return withAccount([`${unfinished} AND NOT in_chunk`], account, bind);
+  if (status === 'processing') return withAccount([unfinished], account, bind);
+  return withAccount(status ? [ended] : [unfinished, ended], account, bind);
+}
+
+function withAccount(branches: string[], account: string | undefined, bind: Bind): string[] {
+  if (account === undefined) return branches;
+  const [debtor, creditor, id] = [field('debtorAccount'), field('creditorAccount'), bind(account)];
+  return branches.flatMap((branch) => [
+    `${branch} AND ${debtor} = ${id}`,
+    `${branch} AND ${creditor} = ${id} AND ${debtor} <> ${id}`,
+  ]);
+}
+
+function filtersOf(search: Search, initiator: string | undefined, bind: Bind): string[] {
+  const comparisons: [string, Parameter | undefined][] = [
+    ['initiator COLLATE "C" =', initiator],
+    ['correlation_id =', search.correlationId],
+    [`${field('endToEndId')} =`, search.endToEndId],
+    ['status =', search.status],
+    [`input -> 'amount' ->> 'currency' =`, search.currency],
+    [`${AMOUNT} =`, search.amount],
+    [`${AMOUNT} >=`, search.minAmount],
+    [`${AMOUNT} <=`, search.maxAmount],
+    ['created_at >=', search.from],
+    ['created_at <', search.to],
+    ['batch_id =', search.file],
+  ];
+  const filters = comparisons.flatMap(([test, value]) =>
+    value === undefined ? [] : `${test} ${bind(value)}`,
+  );
+  if (search.after) {
+    const [micros, position, id] = search.after;
+    const place = `timestamptz 'epoch' + ${bind(`${micros} microseconds`)}::interval, ${bind(position)}`;
+    // The first is what an index can seek to.
+    filters.push(
+      `(created_at, ${POSITION}) <= (${place})`,
+      `(created_at, ${POSITION}, correlation_id) < (${place}, ${bind(id)})`,
+    );
+  }
+  return [`saga = '${PAYMENT}'`, ...filters];
+}

@@ -1,0 +1,74 @@
+import { accountId, currencyCode } from '@countersign/money';
+import { correlationId, plainText } from '@countersign/runtime';
+import { z } from 'zod';
+
+export const PAYMENT_STATUSES = [
+  'processing',
+  'in_review',
+  'settled',
+  'rejected',
+  'cancelled',
+  'blocked',
+] as const;
+
+const DAY_MS = 86_400_000;
+
+const decimal = z.string().regex(/^\d{1,20}(\.\d{1,10})?$/, 'must be a decimal number, such as 12.50');
+
+/** A date stands for its whole day in UTC, so `to` takes the end of it. */
+const moment = (dayOffsetMs: number) =>
+  z.union(
+    [
+      z.iso.date().transform((day) => new Date(Date.parse(day) + dayOffsetMs)),
+      z.iso.datetime({ offset: true }).transform((time) => new Date(time)),
+    ],
+    'must be a date, such as 2030-01-31, or a time with its offset, such as 2030-01-31T12:00:00Z',
+  );
+
+/** The last payment of a page: its time in microseconds, its position in its file, and its CorrelationID. */
+export type Place = [micros: string, position: number, correlationId: string];
+
+const place = z.tuple([
+  z.string().regex(/^\d{1,16}$/),
+  z
+    .int()
+    .min(0)
+    .max(2 ** 31 - 1),
+  correlationId,
+]);
+
+const cursor = z.string().transform((text, context): Place => {
+  const [micros, position, ...id] = Buffer.from(text, 'base64url').toString().split(' ');
+  const parsed = place.safeParse([micros, Number(position), id.join(' ')]);
+  if (parsed.success) return parsed.data;
+  context.addIssue('must be the "next" of an earlier page');
+  return z.NEVER;
+});
+
+export function cursorOf(last: Place): string {
+  return Buffer.from(last.join(' ')).toString('base64url');
+}
+
+/** A form sends a field that was left blank as empty text. */
+const optional = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => (value === '' ? undefined : value), schema.optional());
+
+/** A payment must pass every filter that is given. */
+export const searchRequest = z.strictObject({
+  correlationId: optional(correlationId),
+  endToEndId: optional(plainText(140)),
+  /** The debtor's or the creditor's. */
+  account: optional(accountId),
+  status: optional(z.enum(PAYMENT_STATUSES, `must be one of ${PAYMENT_STATUSES.join(', ')}`)),
+  currency: optional(z.string().toUpperCase().pipe(currencyCode)),
+  amount: optional(decimal),
+  minAmount: optional(decimal),
+  maxAmount: optional(decimal),
+  from: optional(moment(0)),
+  to: optional(moment(DAY_MS)),
+  file: optional(correlationId),
+  after: optional(cursor),
+  limit: optional(z.coerce.number().int().min(1).max(200)).transform((limit) => limit ?? 50),
+});
+
+export type Search = z.output<typeof searchRequest>;
