@@ -64,6 +64,7 @@ export class Workbench {
       PAYMENTS_URL: url,
       SEAM_PEER: `127.0.0.1:${port + 1}`,
       SEAM_SIGNING_KEY_FILE: await this.file('key.pem', privateKey.export({ type: 'pkcs8', format: 'pem' })),
+      AUDIT_KEYS_FILE: await this.file('audit.pem', privateKey.export({ type: 'pkcs8', format: 'pem' })),
       SEAM_PEER_KEYS_FILE: await this.file('peers.pem', publicKey.export({ type: 'spki', format: 'pem' })),
     };
     const env = Object.entries(settings).map(

@@ -28,7 +28,11 @@ function step(name, answer = () => undefined) {
 }
 
 const model = new URL('card-approval.bpmn', import.meta.url);
-await as('modeller').deploy([{ name: 'card-approval.bpmn', content: readFileSync(model) }]);
+const deployment = await as('modeller').deploy([
+  { name: 'card-approval.bpmn', content: readFileSync(model) },
+]);
+// A model answers a saga only once a second person has approved it.
+await as('modeller-2').approveDeployment(deployment.id);
 
 const worker = await serveSaga(
   {

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
+import { AuditKeys } from '@countersign/audit';
 import type { TaskSideOptions } from '@countersign/cases';
 import { calendarSchema, type Handler } from '@countersign/engine';
 import { z } from 'zod';
@@ -15,6 +16,7 @@ const handlersSchema = z.record(
 export async function engineOptionsOf(settings: Settings): Promise<TaskSideOptions> {
   return {
     url: settings.DATABASE_URL,
+    auditKeys: AuditKeys.fromFile(settings.AUDIT_KEYS_FILE),
     poolSize: settings.DATABASE_CONNECTIONS,
     callsAtOnce: settings.CALLS_AT_ONCE,
     jobsAtOnce: settings.JOBS_AT_ONCE,

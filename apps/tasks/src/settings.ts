@@ -1,3 +1,4 @@
+import { auditSettings } from '@countersign/audit';
 import { Roles, clientSettings, issuerSettings } from '@countersign/auth';
 import { SPARE_CONNECTIONS } from '@countersign/engine';
 import { commaList, serviceSettings } from '@countersign/runtime';
@@ -11,6 +12,7 @@ const fields = z.object({
   ...issuerSettings,
   ...clientSettings,
   ...seamSettings,
+  ...auditSettings,
   CONSOLE_CLIENT_ID: z.string(),
   CONSOLE_SCOPE: z.string().default('openid profile'),
   QUESTION_GROUPS: commaList

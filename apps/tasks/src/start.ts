@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { AuditModule } from '@countersign/audit-api';
 import { ServiceTokens, TokenVerifier } from '@countersign/auth';
 import { TaskSide } from '@countersign/cases';
 import { createHttpApp } from '@countersign/http';
@@ -32,7 +33,7 @@ export async function startTaskService(
   onStop(() => rpc.close());
 
   const app = await createHttpApp({
-    modules: [ProcessApiModule.of(side), SeamModule.of(seam)],
+    modules: [ProcessApiModule.of(side), SeamModule.of(seam), AuditModule.of(side.engine.audit)],
     verifier,
     readiness: { database: () => db.ping(), ...seam.readiness },
     bodyLimitBytes: 4 * 1024 * 1024,
@@ -44,6 +45,7 @@ export async function startTaskService(
   await app.listen(settings.HTTP_PORT, settings.HOST);
   onStop(() => app.close());
 
+  side.engine.audit.startSealing();
   if (settings.JOBS_AT_ONCE > 0) side.engine.startJobs();
   return { url: await app.getUrl(), grpcPort };
 }

@@ -267,7 +267,10 @@ describe('the seam', () => {
     const [parked] = (await get('operator', '/v1/seam/parked-messages')).items;
     expect(parked.cause).toContain('"new-review" is not deployed');
 
-    await deploy({ 'new-review.bpmn': model('new-review', '') });
+    const { body } = await deploy({ 'new-review.bpmn': model('new-review', '') });
+    const early = await call('operator', `POST /v1/seam/parked-messages/${parked.id}/replay`);
+    expect(JSON.stringify(early.body)).toContain(`approved the deployment ${body.id}`);
+    await call('modeller-2', `POST repository/deployments/${body.id}`, { action: 'approve' });
     expect((await call('operator', `POST /v1/seam/parked-messages/${parked.id}/replay`)).status).toBe(200);
     expect((await get('officer-1', 'cases?state=open')).data).toMatchObject([{ businessKey: 'pay-2' }]);
   });

@@ -64,8 +64,8 @@ describe.each(TRANSPORTS)('the seam over %s', (transport) => {
   const balanceOf = async (id) => (await operator.getAccount(id)).booked.value;
 
   async function deploy(file) {
-    const { id, awaitingApproval } = await bank.as('modeller').deploy([file]);
-    if (awaitingApproval) await bank.as('modeller-2').approveDeployment(id);
+    const { id } = await bank.as('modeller').deploy([file]);
+    await bank.as('modeller-2').approveDeployment(id);
   }
 
   async function startProcess(key, variables) {

@@ -33,7 +33,10 @@ test('an operator finds parked messages, replays one and discards another', asyn
     stderr: expect.stringMatching(/stays parked/),
   });
 
-  await stack.client('modeller').deploy([modelFile('late-model', { check: personsTask('check') })]);
+  const { id } = await stack
+    .client('modeller')
+    .deploy([modelFile('late-model', { check: personsTask('check') })]);
+  await stack.client('modeller-2').approveDeployment(id);
   expect(await stack.cli('parked', 'replay', ids.first, '--as', 'auditor')).toMatchObject({ code: 1 });
   expect(await json('parked', 'replay', ids.first)).toMatchObject({ state: 'replayed' });
   await stack.client('client').cancelSaga('late', 'second');

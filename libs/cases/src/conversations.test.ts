@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { sketch } from '@countersign/bpmn';
 import { Unhandleable } from '@countersign/seam';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
-import { auditor, modeller, officer1, openTestSide, operator } from './testing/test-side.js';
+import { auditor, modeller, officer1, openTestSide, operator, supervisor } from './testing/test-side.js';
 
 const REFERRAL = { model: 'risk-review', requiredPeople: 1, outcomes: ['approve', 'reject'] };
 let t, pay;
@@ -114,7 +114,8 @@ test('S14: the saga is told "none" of a review that is deleted, whatever was vot
 test('S14: a model that writes a decision by itself has decided nothing', async () => {
   const decide = '<serviceTask id="a" flowable:expression="approve" flowable:resultVariable="decision"/>';
   const content = Buffer.from(sketch.diagram('alone', decide, 'start -> a'));
-  await t.engine.deployments.deploy(modeller, 'alone', [{ name: 'alone.bpmn', content }]);
+  const id = await t.engine.deployments.deploy(modeller, 'alone', [{ name: 'alone.bpmn', content }]);
+  await t.engine.deployments.approve(supervisor, id);
   await t.request(pay, { model: 'alone' });
   expect(await t.sent(pay)).toMatchObject([{ body: { value: { outcome: 'none', votes: [] } } }]);
   await expect(t.engine.instances.start(modeller, { by: 'key', definition: 'alone' })).rejects.toThrow(

@@ -89,7 +89,7 @@ export class Incoming implements SeamHandler {
       traceparent,
       partiesOf(facts),
     ]);
-    const started = await this.engine.forSagas.startReview(tx, {
+    const whyNot = await this.engine.forSagas.startReview(tx, {
       instanceId,
       model,
       businessKey: correlationId,
@@ -97,8 +97,7 @@ export class Incoming implements SeamHandler {
       terms: { initiator, outcomes, ...whoDecides(model) },
       origin: { correlationId, step, initiator, factsDigest: digestOfFacts(factsJson) },
     });
-    if (!started)
-      throw new Unhandleable(`The model "${model}" is not deployed. Deploy it, then replay this message.`);
+    if (whyNot) throw new Unhandleable(whyNot);
   }
 
   /** It is recorded on a case that was decided too: that decision came too late. */

@@ -1,3 +1,4 @@
+import type { AuditTrail } from '@countersign/audit';
 import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Transaction } from '@countersign/database';
 import type { CallSlots } from './commands/call-slots.js';
@@ -11,6 +12,7 @@ import type { Vote } from './tasks/review.js';
 /** What every part of the engine is given. */
 export interface EngineContext {
   changes: Changes;
+  audit: AuditTrail;
   db: Database;
   definitions: Definitions;
   handlers: Handlers;

@@ -1,7 +1,9 @@
+import { AuditKeys, AuditTrail, type Owner } from '@countersign/audit';
 import { Roles, type Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Queryable } from '@countersign/database';
 import { readTrail, type Trail } from './audit/audit-trail.js';
+import { ENGINE_RECORDS } from './audit/disagreements.js';
 import { CallSlots } from './commands/call-slots.js';
 import { Handlers, type WorkOptions } from './commands/handlers.js';
 import { Command } from './commands/command.js';
@@ -25,6 +27,7 @@ import { LISTS, type ListName } from './queries/index.js';
 import type { Page, Row } from './queries/listing.js';
 import { Answers } from './questions/answers.js';
 import { Questions } from './questions/questions.js';
+import { Catalogue } from './repository/catalogue.js';
 import { Definitions, formOf } from './repository/definitions.js';
 import { Deployments } from './repository/deployments.js';
 import { Retention } from './retention/retention.js';
@@ -38,6 +41,10 @@ export interface EngineOptions extends WorkOptions {
   /** Migrated with `EngineTables1798761700000`. */
   db: Database;
   sagas: SagaPort;
+  /** Without them, the trail can be verified only by this process. */
+  auditKeys?: AuditKeys;
+  /** What a verification holds against the trail, if that is more than `ENGINE_RECORDS`. */
+  records?: Owner;
   now?: () => number;
   /** How soon after a node dies its jobs are taken over. */
   leaseMs?: number;
@@ -50,10 +57,13 @@ export interface EngineOptions extends WorkOptions {
   questionGroups?: readonly string[];
 }
 
+const PASSING_KEYS = AuditKeys.generate();
 const TIMERS_AT_ONCE = 4;
 
 /** One node of the BPMN engine. Any number may share a database. */
 export class Engine {
+  readonly audit: AuditTrail;
+  readonly catalogue: Catalogue;
   readonly deployments: Deployments;
   readonly instances: Instances;
   readonly variables: ExecutionVariables;
@@ -78,7 +88,11 @@ export class Engine {
   constructor(private readonly options: EngineOptions) {
     const { db, sagas, now = Date.now, leaseMs = 6_000, callsAtOnce = 8 } = options;
     this.changes = new Changes(db);
+    const { auditKeys: keys = PASSING_KEYS, records: owner = ENGINE_RECORDS } = options;
+    this.audit = new AuditTrail({ db, keys, now, owner });
+    this.catalogue = new Catalogue(db);
     this.context = {
+      audit: this.audit,
       changes: this.changes,
       questionGroups: options.questionGroups ?? [Roles.operators, Roles.supervisors],
       db,
@@ -124,6 +138,7 @@ export class Engine {
     await this.jobs.stop();
     await this.retention.stop();
     this.changes.ring();
+    await this.audit.stop();
     await this.context.handlers.close();
   }
 

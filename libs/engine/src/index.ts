@@ -1,4 +1,5 @@
-export type { Trail } from './audit/audit-trail.js';
+export { refusalsOf, type Trail } from './audit/audit-trail.js';
+export { ENGINE_RECORDS, eventsIn } from './audit/disagreements.js';
 export type { ExecutionApi, Handler, HandlerContext, Records, TaskApi } from '@countersign/handlers';
 export type { ReviewEnded, SagaPort, SagaRequest } from './context.js';
 export { Denial, notFound, type WhyNot } from './denial.js';
@@ -11,6 +12,7 @@ export { EngineTables1798761700000 } from './migration.js';
 export type { ListName } from './queries/index.js';
 export { Listing, type Page, type Row } from './queries/listing.js';
 export { describeVariables, typeOf, type DescribedVariable } from './queries/variables.js';
+export type { Change, ModelFile } from './repository/catalogue.js';
 export type { Resource } from './repository/resources.js';
 export type { ReviewTerms, Vote } from './tasks/review.js';
 export type { Move } from './tasks/rules.js';

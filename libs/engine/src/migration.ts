@@ -1,5 +1,5 @@
+import { AUDIT_TABLES } from '@countersign/audit';
 import { SqlMigration } from '@countersign/database';
-import { AUDIT_TABLES } from './audit/tables.js';
 import { EVENT_TABLES } from './events/tables.js';
 import { INBOX_TABLES } from './inbox/tables.js';
 import { INSTANCE_TABLES } from './instances/tables.js';

@@ -14,6 +14,7 @@ import { InstancesController } from './instances.controller.js';
 import { JobsController } from './jobs.controller.js';
 import { MigrationController } from './migration.controller.js';
 import { QuestionsController } from './questions.controller.js';
+import { ModelsController } from './models.controller.js';
 import { RepositoryController } from './repository.controller.js';
 import { TaskNotesController } from './task-notes.controller.js';
 import { TaskVariablesController } from './task-variables.controller.js';
@@ -23,6 +24,7 @@ import { TasksController } from './tasks.controller.js';
 @Module({
   controllers: [
     RepositoryController,
+    ModelsController,
     InstancesController,
     ExecutionsController,
     ExecutionVariablesController,

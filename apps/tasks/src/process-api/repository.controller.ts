@@ -3,7 +3,7 @@ import { Roles, type Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
 import { Engine, notFound, type Page, type Row } from '@countersign/engine';
 import { Allow, AllowSignedIn, CurrentCaller } from '@countersign/http';
-import { parseOrRefuse, plainText } from '@countersign/runtime';
+import { commaList, parseOrRefuse, plainText } from '@countersign/runtime';
 import {
   Body,
   Controller,
@@ -20,10 +20,20 @@ import {
 } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { prose } from './people-content.js';
 import { readUpload } from './uploads.js';
 
-const naming = z.object({ deploymentName: plainText(255).optional(), files: z.array(plainText(255)) });
-const approval = z.object({ action: z.literal('approve') });
+const deploymentIds = z.array(z.uuid().toLowerCase()).max(200);
+const proposal = z.object({
+  deploymentName: plainText(255).optional(),
+  note: prose(4_000).optional(),
+  basedOn: commaList.pipe(deploymentIds).optional(),
+  files: z.array(plainText(255)),
+});
+const verdict = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('approve'), including: deploymentIds.default([]) }),
+  z.object({ action: z.literal('refuse'), reason: prose(4_000) }),
+]);
 const suspending = z.strictObject({
   action: z.enum(['suspend', 'activate']),
   includeProcessInstances: z.boolean().nullish(),
@@ -57,9 +67,12 @@ export class RepositoryController {
   ): Promise<Row> {
     const { resources, fields } = await readUpload(request);
     const files = resources.map(({ name }) => name);
-    const { deploymentName } = parseOrRefuse(naming, { ...fields, ...query, files });
+    const { deploymentName, note, basedOn } = parseOrRefuse(proposal, { ...fields, ...query, files });
     const name = deploymentName ?? files[0]?.split('.')[0] ?? '';
-    return this.deployment(caller, await this.engine.deployments.deploy(caller, name, resources));
+    return this.deployment(
+      caller,
+      await this.engine.deployments.deploy(caller, name, resources, { note, basedOn }),
+    );
   }
 
   @Get('deployments')
@@ -74,13 +87,18 @@ export class RepositoryController {
 
   @Post('deployments/:id')
   @HttpCode(200)
-  async approve(
+  async judge(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
-    @Body({ schema: approval }) _body: unknown,
+    @Body({ schema: verdict }) body: z.output<typeof verdict>,
   ): Promise<Row> {
-    await this.engine.deployments.approve(caller, id);
-    return this.deployment(caller, id);
+    const { deployments, catalogue } = this.engine;
+    if (body.action === 'approve') {
+      await deployments.approve(caller, id, body.including);
+      return this.deployment(caller, id);
+    }
+    await deployments.refuse(caller, id, body.reason);
+    return catalogue.change(caller, id);
   }
 
   @Delete('deployments/:id')

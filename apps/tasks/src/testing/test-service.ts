@@ -56,6 +56,7 @@ export async function startTestService(moreSettings: object = {}) {
     SEAM_PEER: `127.0.0.1:${await peer.listen('127.0.0.1', 0)}`,
     SEAM_SIGNING_KEY_FILE: join(folder, '.key'),
     SEAM_PEER_KEYS_FILE: join(folder, '.peers'),
+    AUDIT_KEYS_FILE: join(folder, '.key'),
     CONSOLE_CLIENT_ID: 'console',
     PAYMENTS_URL: 'https://payments.example/api',
     ...moreSettings,

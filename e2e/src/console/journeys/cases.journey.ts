@@ -198,7 +198,10 @@ export default function cases(desk) {
 
   test('an operator is shown an undo that is stuck, and acknowledges it', async () => {
     // No worker serves this saga, so its undo can never run.
-    await stack.access.client('modeller').deploy([modelFile('card-check', { check: personsTask('check') })]);
+    const model = await stack.access
+      .client('modeller')
+      .deploy([modelFile('card-check', { check: personsTask('check') })]);
+    await stack.access.client('modeller-2').approveDeployment(model.id);
     const plan = [
       { approval: 'check', model: 'card-check', people: 1, deadlineMs: 600_000 },
       { step: 'issue' },

@@ -1,3 +1,4 @@
+import { chainOf, type AuditEvent, type Chain, type ReadEntry } from '@countersign/audit';
 import type { Caller } from '@countersign/auth';
 import { Refusal, log } from '@countersign/runtime';
 import { maySee } from '../access.js';
@@ -5,48 +6,48 @@ import type { Command } from '../commands/command.js';
 import { loadInstance, type Lookup } from '../commands/instance-row.js';
 import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
-import { hashOf, type AuditEvent, type StoredEntry } from './chain.js';
 
 export interface Trail {
   /** Whether each entry follows from the one before, and the last is the one that the instance remembers. */
   whole: boolean;
-  entries: (Omit<StoredEntry, 'events'> & { events: AuditEvent[]; hash: string })[];
+  entries: ReadEntry[];
   refusedAttempts: { at: Date; actor: string; attempt: string; refusal: string }[];
 }
 
-export function readTrail({ db }: EngineContext, caller: Caller, instanceId: string): Promise<Trail> {
+const MAX_REFUSALS_SHOWN = 1_000;
+
+/** What was refused is rolled back with its lock, so it has a chain beside the instance's own. */
+export const refusalsOf = (instanceId: string): string => `instances/${instanceId}/refusals`;
+
+export function readTrail({ db, audit }: EngineContext, caller: Caller, instanceId: string): Promise<Trail> {
   return db.snapshot(async (tx) => {
     const instance = await loadInstance(tx, 'read', 'instance', instanceId);
     if (!instance || !maySee(caller, instance)) throw notFound('process instance', instanceId);
-    const [stored, refusedAttempts] = await Promise.all([
-      tx.query<StoredEntry & { hash: Buffer }>(
-        'SELECT seq, at, actor, events::text, hash FROM audit_entries WHERE instance_id = $1 ORDER BY seq',
-        [instance.id],
-      ),
-      tx.query<Trail['refusedAttempts'][number]>(
-        'SELECT at, actor, attempt, refusal FROM refused_attempts WHERE instance_id = $1 ORDER BY at DESC LIMIT 1000',
-        [instance.id],
-      ),
+    const [{ entries, breaks }, refusals] = await Promise.all([
+      audit.chain(instance.id, tx),
+      audit.chain(chainOf(refusalsOf(instance.id)), tx),
     ]);
-    const linked = stored.every((entry, index) =>
-      hashOf(instance.id, stored[index - 1]?.hash ?? Buffer.alloc(0), entry).equals(entry.hash),
-    );
     return {
-      whole: linked && stored.at(-1)?.hash.equals(instance.auditHash) === true,
-      entries: stored.map(({ events, hash, ...entry }) => ({
-        ...entry,
-        events: JSON.parse(events) as AuditEvent[],
-        hash: hash.toString('hex'),
-      })),
-      refusedAttempts,
+      whole: breaks.length === 0 && entries.at(-1)?.hash === instance.auditHash.toString('hex'),
+      entries,
+      refusedAttempts: attemptsIn(refusals),
     };
   });
 }
 
-/**
- * A person's command on an instance that they can see. If it is refused, that is recorded after the rollback, so
- * that the record survives.
- */
+function attemptsIn({ entries }: Chain): Trail['refusedAttempts'] {
+  return entries
+    .slice(-MAX_REFUSALS_SHOWN)
+    .reverse()
+    .map(({ at, actor, events: [event] }) => ({
+      at,
+      actor: actor ?? '',
+      attempt: String(event?.attempt),
+      refusal: String(event?.refusal),
+    }));
+}
+
+/** A person's command on an instance that they can see. */
 export async function attempt(
   context: EngineContext,
   { caller, action, lookup, id }: { caller: Caller; action: string; lookup: Lookup; id: string },
@@ -64,18 +65,23 @@ export async function attempt(
       await command.finish(caller.subject);
     });
   } catch (error) {
-    if (instanceId && error instanceof Refusal && error.kind !== 'invalid') {
-      const values = [
-        instanceId,
-        new Date(context.now()),
-        caller.subject,
-        `${action} ${lookup} ${id}`,
-        error.message,
-      ];
-      await context.db
-        .query('INSERT INTO refused_attempts VALUES ($1, $2, $3, $4, $5)', values)
-        .catch((err: unknown) => log.error({ err, instanceId }, 'a refused attempt could not be recorded'));
-    }
+    if (instanceId)
+      await recordRefusal(context, refusalsOf(instanceId), caller, `${action} ${lookup} ${id}`, error);
     throw error;
   }
+}
+
+/** After the rollback, so that the record survives. Malformed input is a slip, and is left out. */
+export async function recordRefusal(
+  { audit }: EngineContext,
+  subject: string,
+  caller: Caller,
+  attempted: string,
+  error: unknown,
+): Promise<void> {
+  if (!(error instanceof Refusal) || error.kind === 'invalid') return;
+  const event: AuditEvent = { type: 'refused', attempt: attempted, refusal: error.message };
+  await audit
+    .recordApart(subject, caller.subject, event)
+    .catch((err: unknown) => log.error({ err, subject }, 'a refused attempt could not be recorded'));
 }

@@ -1,45 +1,25 @@
-import { createHash } from 'node:crypto';
-import type { Change, Json } from '@countersign/bpmn';
-import { sql, type Transaction } from '@countersign/database';
+import type { AuditEvent } from '@countersign/audit';
+import type { Change } from '@countersign/bpmn';
+import type { Transaction } from '@countersign/database';
 import type { InstanceRow } from '../commands/instance-row.js';
+import type { EngineContext } from '../context.js';
 
-export interface AuditEvent {
-  type: string;
-  [detail: string]: Json | undefined;
-}
-
-export interface StoredEntry {
-  seq: number;
-  at: Date;
-  actor: string | null;
-  /** As text, since the hash covers its exact bytes. */
-  events: string;
-}
-
-const insert = sql(
-  'INSERT INTO audit_entries (instance_id, seq, at, actor, events, hash) VALUES ($1, $2, $3, $4, $5, $6)',
-);
+export type { AuditEvent };
 
 /** Each root instance has a chain of its own, whose head is in its row: the lock that is held already orders it. */
 export function appendEntry(
+  { audit }: EngineContext,
   tx: Transaction,
   instance: InstanceRow,
-  { at, actor, events }: { at: number; actor: string | null; events: AuditEvent[] },
+  act: { at: number; actor: string | null; events: AuditEvent[] },
 ): void {
-  const entry = { seq: ++instance.auditSeq, at: new Date(at), actor, events: JSON.stringify(events) };
-  instance.auditHash = hashOf(instance.id, instance.auditHash, entry);
-  tx.send(insert, [instance.id, entry.seq, entry.at, actor, entry.events, instance.auditHash]);
-}
-
-export function hashOf(
-  instanceId: string,
-  previous: Buffer,
-  { seq, at, actor, events }: StoredEntry,
-): Buffer {
-  return createHash('sha256')
-    .update(previous)
-    .update(JSON.stringify([instanceId, seq, at, actor, events]))
-    .digest();
+  const head = audit.append(
+    tx,
+    { chain: instance.id, seq: instance.auditSeq, hash: instance.auditHash },
+    act,
+  );
+  instance.auditSeq = head.seq;
+  instance.auditHash = head.hash;
 }
 
 /** What followed from a command, as far as an auditor cares. */

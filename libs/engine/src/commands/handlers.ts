@@ -94,7 +94,8 @@ export class Handlers {
         return this.calendar.after(work.from, work.days);
       case 'decision': {
         const { tx, execution } = await host.join();
-        return (await this.decisions.find(tx, work, definitionId)).decide(variables, execution.now);
+        const rootId = execution.run.root?.process.instanceId ?? null;
+        return (await this.decisions.find(tx, work, definitionId, rootId)).decide(variables, execution.now);
       }
       case 'handler': {
         const handler = this.byName.get(work.name);

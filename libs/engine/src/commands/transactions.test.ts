@@ -149,9 +149,9 @@ test.each([
 });
 
 test.each([
-  ['edited', "UPDATE audit_entries SET actor = 'officer-2' WHERE instance_id = $1 AND seq = 2"],
-  ['removed', 'DELETE FROM audit_entries WHERE instance_id = $1 AND seq = 2'],
-  ['removed from the end', 'DELETE FROM audit_entries WHERE instance_id = $1 AND seq = 3'],
+  ['edited', "UPDATE audit_entries SET actor = 'officer-2' WHERE chain = $1 AND seq = 2"],
+  ['removed', 'DELETE FROM audit_entries WHERE chain = $1 AND seq = 2'],
+  ['removed from the end', 'DELETE FROM audit_entries WHERE chain = $1 AND seq = 3'],
 ])(
   'the database refuses to have an audit entry %s, and the chain shows it if it is forced',
   async (_how, change) => {

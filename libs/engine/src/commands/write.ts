@@ -22,7 +22,7 @@ export async function write(
   baseline: Baseline,
   events: AuditEvent[],
 ): Promise<void> {
-  appendEntry(tx, instance, {
+  appendEntry(context, tx, instance, {
     at: run.context.now,
     actor: run.actor,
     events: [...events, ...eventsOf(run.changes, instance.id)],

@@ -23,19 +23,20 @@ const deploy = (key, ...parts) => {
   const xml = diagram(key, ...parts).replace(`id="${key}"`, '$& flowable:candidateStarterGroups="modellers"');
   return t.engine.deployments.deploy(modeller, key, [{ name: 'a.bpmn', content: Buffer.from(xml) }]);
 };
-const approve = (id) => t.engine.deployments.approve(supervisor, id);
+const approve = (id, including) => t.engine.deployments.approve(supervisor, id, including);
 const deployApproved = async (key, ...parts) => {
   await deploy(key, ...parts);
   await approve(await deploy(key, ...parts));
 };
 
 test('what a version calls, at any depth, is guarded while that version awaits approval', async () => {
-  await deploy('inner', userTasks('honest'), 'start -> honest');
-  await deploy('outer', ...calling('inner'));
+  const inner = await deploy('inner', userTasks('honest'), 'start -> honest');
+  const outer = await deploy('outer', ...calling('inner'));
   await deploy('payer', ...PAYS, 'start -> last');
   const pending = await deploy('payer', ...PAYS, ...calling('outer'), 'k -> last');
   await deploy('inner', userTasks('swapped'), 'start -> swapped');
-  await approve(pending);
+  await expect(approve(pending, [outer])).rejects.toThrow(`only one person has seen: 'inner'`);
+  await approve(pending, [inner, outer]);
   await t.start('payer');
   const { data } = await t.engine.list(auditor, 'openTasks', { processDefinitionKey: 'inner' });
   expect(data).toMatchObject([{ taskDefinitionKey: 'honest' }]);

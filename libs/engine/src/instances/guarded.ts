@@ -8,10 +8,9 @@ export async function isGuarded({ tx, instance, run }: Command): Promise<boolean
   return (await tx.query('SELECT FROM guarded_models WHERE key = ANY($1)', [[...keys]])).length > 0;
 }
 
-/** Whether the definition `id` is guarded and no one person's work. A first version is guarded, but runs unapproved. */
+/** Whether the definition `id` is guarded and no one person's work. */
 export const vouchedFor = (id: string): string => `
-  EXISTS (SELECT FROM definitions d JOIN guarded_models USING (key) JOIN deployments p ON p.id = d.deployment_id
-    WHERE d.id = ${id} AND (p.approved_by IS NOT NULL OR p.deployed_by IS NULL))`;
+  EXISTS (SELECT FROM definitions d JOIN guarded_models USING (key) WHERE d.id = ${id} AND d.approved)`;
 
 export async function isVouchedFor({ tx, run }: Command): Promise<boolean> {
   const id = run.root?.process.definitionId ?? '';

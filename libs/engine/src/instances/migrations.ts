@@ -19,6 +19,10 @@ export interface MigrationRequest {
 const version = sql<{ id: string }>(`
   SELECT id FROM definitions WHERE key = $1 AND state = 'live' AND version = coalesce($2, version) ORDER BY version DESC LIMIT 1`);
 
+const approvedAllAlong = sql<object>(`
+  SELECT FROM instances i JOIN definitions d ON d.id = i.definition_id JOIN deployments p ON p.id = d.deployment_id
+  WHERE i.id = $1 AND p.approved AND (p.approved_at IS NULL OR p.approved_at <= i.started_at OR p.approved_at <= p.live_at)`);
+
 const renameOpen = ['activities', 'tasks'].map((table) =>
   sql(`UPDATE ${table} SET element_id = $3 WHERE instance_id = $1 AND token_id = $2 AND ended_at IS NULL`),
 );
@@ -80,6 +84,9 @@ export class Migrations {
           'A process that answers or starts sagas moves only to its latest approved version, with no mapping.',
         );
       }
+      // Or one person could lead an instance past the approvers while its model was theirs alone, and then move it.
+      if ((await tx.query(approvedAllAlong, [process.process.instanceId])).length === 0)
+        throw notAllowed('This instance began on a version that no second person had approved.');
     }
     loaded.add(target);
     return {

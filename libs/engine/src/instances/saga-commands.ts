@@ -3,7 +3,7 @@ import type { Transaction } from '@countersign/database';
 import type { AuditEvent } from '../audit/chain.js';
 import { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
-import { guardModel } from '../repository/definitions.js';
+import { versionForSaga } from '../repository/approvals.js';
 import type { ReviewTerms } from '../tasks/review.js';
 import { beginInstance } from './begin-instance.js';
 
@@ -28,12 +28,14 @@ export interface OpenInstance {
 export class SagaCommands {
   constructor(private readonly context: EngineContext) {}
 
-  /** Returns false, having done nothing, if the model is not deployed. */
-  async startReview(tx: Transaction, { model, terms, origin, ...request }: ReviewRequest): Promise<boolean> {
+  /** Says why not, having done nothing, if the model is not deployed and approved. */
+  async startReview(
+    tx: Transaction,
+    { model, terms, origin, ...request }: ReviewRequest,
+  ): Promise<string | undefined> {
     const { definitions } = this.context;
-    const live = await definitions.findLive(tx, 'key', model);
-    if (!live) return false;
-    if (!live.guarded) guardModel(tx, model, { review: true });
+    const live = await versionForSaga(this.context, tx, model);
+    if (typeof live === 'string') return live;
     const command = beginInstance(this.context, tx, await definitions.get(tx, live.id), {
       ...request,
       startedBy: null,
@@ -42,7 +44,7 @@ export class SagaCommands {
     command.instance.review = { ...terms, votes: [] };
     command.audit({ type: 'started', definition: live.id, ...origin });
     await command.finish(null);
-    return true;
+    return undefined;
   }
 
   /** Locks it, whether it runs or has ended, for a message from a saga. Unless that is finished, nothing is written. */

@@ -5,9 +5,11 @@ import { historicActivities, historicTasks, historicVariables, runningActivities
 import { historicInstances, runningInstances } from './instances.js';
 import { asyncJobs, deadLetterJobs, suspendedJobs, timerJobs } from './jobs.js';
 import { openTasks } from './open-tasks.js';
-import { decisions, definitions, deployments } from './repository.js';
+import { changes, decisions, definitions, deployments, models } from './repository.js';
 
 export const LISTS = {
+  models,
+  changes,
   deployments,
   definitions,
   decisions,

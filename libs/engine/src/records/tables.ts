@@ -1,14 +1,4 @@
 export const RECORD_TABLES = `
-  -- The newest row of a name is the type as it stands.
-  CREATE TABLE record_types (
-    name text,
-    deployment_id uuid REFERENCES deployments,
-    version integer GENERATED ALWAYS AS IDENTITY,
-    live boolean NOT NULL,
-    schema json NOT NULL,
-    PRIMARY KEY (name, deployment_id)
-  );
-
   CREATE TABLE records (
     type text,
     id uuid,

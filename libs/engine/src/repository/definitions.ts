@@ -6,7 +6,7 @@ import {
   type JsonObject,
   type ProcessModel,
 } from '@countersign/bpmn';
-import { sql, type Queryable, type Transaction } from '@countersign/database';
+import { sql, type Queryable } from '@countersign/database';
 import { LRUCache } from 'lru-cache';
 
 export interface Definition {
@@ -18,7 +18,11 @@ export interface Definition {
 /** A version that may run, with what guards its key. */
 export interface LiveVersion {
   id: string;
+  key: string;
+  deploymentId: string;
   latest: boolean;
+  /** By a second person, unless it came with the product. */
+  approved: boolean;
   guarded: boolean;
   review: boolean;
   suspended: boolean;
@@ -31,7 +35,8 @@ const source = sql<{ key: string; content: Buffer; forms: Record<string, JsonObj
 
 const live = (by: string) =>
   sql<LiveVersion>(`
-    SELECT d.id, d.suspended, g.key IS NOT NULL AS guarded, coalesce(g.review, false) AS review,
+    SELECT d.id, d.key, d.deployment_id AS "deploymentId", d.approved, d.suspended,
+      g.key IS NOT NULL AS guarded, coalesce(g.review, false) AS review,
       NOT EXISTS (SELECT FROM definitions n WHERE n.key = d.key AND n.state = 'live' AND n.version > d.version) AS latest
     FROM definitions d LEFT JOIN guarded_models g USING (key)
     WHERE d.${by} = $1 AND d.state = 'live' ORDER BY d.version DESC LIMIT 1`);
@@ -60,9 +65,4 @@ export class Definitions {
 
 export function formOf({ forms }: Definition, node: FlowNode): Form | undefined {
   return forms.get(node.processor.traits?.formKey ?? '') ?? node.processor.traits?.form;
-}
-
-/** From now on a new version of this key needs a second person. */
-export function guardModel(tx: Transaction, key: string, { review }: { review: boolean }): void {
-  tx.send('INSERT INTO guarded_models VALUES ($1, $2) ON CONFLICT DO NOTHING', [key, review]);
 }

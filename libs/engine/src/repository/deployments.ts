@@ -1,35 +1,38 @@
+import type { AuditEvent } from '@countersign/audit';
 import { Roles, type Caller } from '@countersign/auth';
 import { sql, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { validate as isUuid } from 'uuid';
 import { requireRole } from '../access.js';
+import { recordRefusal } from '../audit/audit-trail.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
 import { syncStarts } from '../events/starts.js';
 import type { Instances } from '../instances/instances.js';
-import { guardModel } from './definitions.js';
-import { readResources, type Bundle, type Resource } from './resources.js';
-import { setState, store, traitsOf } from './store.js';
+import { approve, overtakenKeys, quoted } from './approvals.js';
+import { TAKE_TURN, guardModel, guardsOn, isPartOfReview } from './guards.js';
+import { readResources, type Resource } from './resources.js';
+import { setState, store, subjectOf } from './store.js';
 
-/** Deployments are rare, so they take turns: that settles version numbers and who ships a model. */
-const TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtext('countersign deployments'))";
+export interface DeployOptions {
+  /** What changed and why, for whoever approves it. */
+  note?: string | undefined;
+  /** The deployments that its author started from. It is refused if it would replace any other. */
+  basedOn?: string[] | undefined;
+}
 
-/** Whether a guarded model asks for one of these decisions. */
-const usedByGuarded = (keys: string) => `
-  EXISTS (SELECT FROM definitions JOIN guarded_models USING (key), unnest(${keys}) decision
-    WHERE state <> 'deleted' AND decision_keys && ARRAY[decision, '*'])`;
+interface Deployment {
+  id: string;
+  deployedBy: string | null;
+  live: boolean;
+  approved: boolean;
+}
 
-const touchesGuarded = sql<{ guarded: boolean }>(
-  `SELECT EXISTS (SELECT FROM guarded_models WHERE key = ANY($1)) OR ${usedByGuarded('$2::text[]')} AS guarded`,
-);
-
-const readDeployment = sql<{ deployed_by: string | null; awaiting_approval: boolean; guarded: boolean }>(`
-  SELECT deployed_by, awaiting_approval,
-    EXISTS (SELECT FROM definitions JOIN guarded_models USING (key) WHERE deployment_id = $1)
-      OR ${usedByGuarded('ARRAY(SELECT key FROM decisions WHERE deployment_id = $1)')} AS guarded
+const readDeployment = sql<Deployment>(`
+  SELECT id, deployed_by AS "deployedBy", live_at IS NOT NULL AS live, approved
   FROM deployments WHERE id = $1 AND deleted_by IS NULL`);
 
-/** A model that answers sagas, or starts them, is guarded: one person alone changes neither it nor its decisions. */
+/** A model that answers sagas, or starts them, is guarded: one person alone changes neither it nor what it calls. */
 export class Deployments {
   constructor(
     private readonly context: EngineContext,
@@ -37,68 +40,78 @@ export class Deployments {
   ) {}
 
   /** Returns the deployment's id. */
-  async deploy(caller: Caller, name: string, resources: Resource[]): Promise<string> {
+  async deploy(
+    caller: Caller,
+    name: string,
+    resources: Resource[],
+    options: DeployOptions = {},
+  ): Promise<string> {
     requireRole(caller, 'deploy models', Roles.modellers);
-    const { db, handlers } = this.context;
-    const reviews = await db.query<{ key: string }>('SELECT key FROM guarded_models WHERE review');
+    const { context } = this;
+    const { note = null, basedOn } = options;
+    const reviews = await context.db.query<{ key: string }>('SELECT key FROM guarded_models WHERE review');
     const bundle = readResources(
       resources,
-      handlers,
+      context.handlers,
       reviews.map(({ key }) => key),
     );
-    // Calling a guarded model is a way of starting it.
-    const keys = [...keysOf(bundle), ...bundle.processes.flatMap(({ model }) => traitsOf(model, 'calls'))];
-    return db.transaction(async (tx) => {
+    return context.db.transaction(async (tx) => {
       tx.send(TAKE_TURN);
-      const [touches] = await tx.query(touchesGuarded, [
-        keys,
-        bundle.decisions.map(({ decision }) => decision.key),
-      ]);
-      return store(this.context, tx, {
+      const { id, awaitingApproval } = await store(context, tx, {
         name,
+        note,
         resources,
         bundle,
         by: caller.subject,
-        awaiting: touches?.guarded ?? true,
       });
+      const overtaken = basedOn ? await overtakenKeys(tx, id, basedOn) : [];
+      if (overtaken.length > 0) {
+        const why = `The live version of ${quoted(overtaken)} is not the one that this was based on, and this would undo it.`;
+        throw new Refusal('conflict', why);
+      }
+      if (!awaitingApproval) await setState(context, tx, id, 'live');
+      return id;
     });
   }
 
   /** Deploys a model that comes with the product, unless its key has been deployed. Nodes may do so together. */
   async ship(name: string, resources: Resource[], { review }: { review: boolean }): Promise<void> {
-    const bundle = readResources(resources, this.context.handlers, []);
-    await this.context.db.transaction(async (tx) => {
+    const { context } = this;
+    const bundle = readResources(resources, context.handlers, []);
+    const keys = bundle.processes.map(({ model }) => model.key);
+    await context.db.transaction(async (tx) => {
       tx.send(TAKE_TURN);
-      for (const key of keysOf(bundle)) guardModel(tx, key, { review });
-      const deployed = await tx.query('SELECT FROM definitions WHERE key = ANY($1) LIMIT 1', [
-        keysOf(bundle),
-      ]);
-      if (deployed.length === 0)
-        await store(this.context, tx, { name, resources, bundle, by: null, awaiting: false });
+      for (const key of keys) guardModel(tx, key, { review });
+      if ((await tx.query('SELECT FROM definitions WHERE key = ANY($1) LIMIT 1', [keys])).length > 0) return;
+      const { id } = await store(context, tx, { name, note: null, resources, bundle, by: null });
+      await setState(context, tx, id, 'live');
     });
   }
 
-  async approve(caller: Caller, id: string): Promise<void> {
-    requireRole(caller, 'approve a model', Roles.modellers, Roles.supervisors);
-    await this.context.db.transaction(async (tx) => {
-      const deployment = await this.lock(tx, id);
-      if (!deployment.awaiting_approval) throw new Refusal('conflict', 'This deployment awaits no approval.');
-      if (deployment.deployed_by === caller.subject)
-        throw notAllowed('Somebody other than its author approves it.');
-      tx.send(
-        'UPDATE deployments SET awaiting_approval = false, approved_by = $2, approved_at = $3 WHERE id = $1',
-        [id, caller.subject, new Date(this.context.now())],
-      );
-      await setState(this.context, tx, id, 'live');
+  /** `including` names the unapproved deployments that it depends on, which are approved with it. */
+  approve(caller: Caller, id: string, including: string[] = []): Promise<void> {
+    return this.act(caller, 'approve', id, async (tx, deployment) => {
+      requireRole(caller, 'approve a model', Roles.modellers, Roles.supervisors);
+      if (deployment.approved) throw new Refusal('conflict', 'This deployment awaits no approval.');
+      await approve(this.context, tx, deployment, caller.subject, including);
+    });
+  }
+
+  refuse(caller: Caller, id: string, reason: string): Promise<void> {
+    return this.act(caller, 'refuse', id, async (tx, deployment) => {
+      requireRole(caller, 'refuse a model', Roles.modellers, Roles.supervisors);
+      if (deployment.live)
+        throw new Refusal('conflict', 'This deployment is live, so it is too late to refuse it.');
+      tx.send('UPDATE deployments SET refusal = $2 WHERE id = $1', [id, reason]);
+      await this.remove(tx, caller, deployment, { type: 'proposal-refused', reason });
     });
   }
 
   /** Its files are kept, since history refers to them. With `cascade`, its running instances are deleted. */
-  async delete(caller: Caller, id: string, cascade: boolean): Promise<void> {
-    requireRole(caller, 'delete a deployment', Roles.modellers);
-    await this.context.db.transaction(async (tx) => {
-      const { guarded, awaiting_approval } = await this.lock(tx, id);
-      if (guarded && !awaiting_approval) {
+  delete(caller: Caller, id: string, cascade: boolean): Promise<void> {
+    return this.act(caller, 'delete', id, async (tx, deployment) => {
+      requireRole(caller, 'delete a deployment', Roles.modellers);
+      if (deployment.live && (await guardsOn(tx, id)).holds) {
         throw notAllowed(
           'A model that answers or starts sagas is replaced by an approved version, not deleted.',
         );
@@ -117,33 +130,27 @@ export class Deployments {
       for (const instance of running) {
         await this.instances.end(tx, instance.id, 'Its deployment was deleted.', caller.subject);
       }
-      tx.send('UPDATE deployments SET deleted_by = $2 WHERE id = $1', [id, caller.subject]);
-      await setState(this.context, tx, id, 'deleted');
+      await this.remove(tx, caller, deployment, { type: deployment.live ? 'deleted' : 'proposal-withdrawn' });
     });
   }
 
   /** No new instance of a suspended definition starts. With `withInstances`, those that run stop or go on too. */
   async setSuspended(caller: Caller, id: string, suspended: boolean, withInstances: boolean): Promise<void> {
-    const { db, definitions } = this.context;
+    const { db, definitions, audit } = this.context;
     requireRole(caller, 'suspend or resume a definition', Roles.modellers, Roles.operators);
-    await db.transaction(async (tx) => {
-      tx.send(TAKE_TURN);
-      const live = await definitions.findLive(tx, 'id', id);
-      if (!live) throw notFound('live process definition', id);
-      if (live.review && suspended)
+    const found = await definitions.findLive(db, 'id', id);
+    if (!found) throw notFound('live process definition', id);
+    await this.act(caller, suspended ? 'suspend' : 'activate', found.deploymentId, async (tx) => {
+      const live = (await definitions.findLive(tx, 'id', id)) ?? found;
+      if (suspended && (await isPartOfReview(tx, live.key)))
         throw notAllowed('Payments wait for this review, so it cannot be suspended.');
       if (live.guarded) requireRole(caller, 'suspend or resume a model that starts sagas', Roles.operators);
       if (live.suspended === suspended)
         throw new Refusal('conflict', `This definition is already ${suspended ? 'suspended' : 'active'}.`);
-      const changed = await tx.query<{ key: string }>(
-        'UPDATE definitions SET suspended = $2 WHERE id = $1 RETURNING key',
-        [id, suspended],
-      );
-      await syncStarts(
-        this.context,
-        tx,
-        changed.map(({ key }) => key),
-      );
+      tx.send('UPDATE definitions SET suspended = $2 WHERE id = $1', [id, suspended]);
+      await syncStarts(this.context, tx, [live.key]);
+      const event = { type: suspended ? 'suspended' : 'resumed', definition: id };
+      await audit.record(tx, subjectOf(live.deploymentId), caller.subject, event);
     });
     const instances = withInstances
       ? await db.query<{ id: string }>(
@@ -159,14 +166,40 @@ export class Deployments {
     }
   }
 
-  private async lock(tx: Transaction, id: string) {
-    tx.send(TAKE_TURN);
-    const [deployment] = isUuid(id) ? await tx.query(readDeployment, [id]) : [];
-    if (!deployment) throw notFound('deployment', id);
-    return deployment;
+  private async remove(
+    tx: Transaction,
+    { subject }: Caller,
+    { id }: Deployment,
+    event: AuditEvent,
+  ): Promise<void> {
+    const { context } = this;
+    tx.send('UPDATE deployments SET deleted_by = $2, deleted_at = $3 WHERE id = $1', [
+      id,
+      subject,
+      new Date(context.now()),
+    ]);
+    await setState(context, tx, id, 'deleted');
+    await context.audit.record(tx, subjectOf(id), subject, event);
   }
-}
 
-function keysOf({ processes }: Bundle): string[] {
-  return processes.map(({ model }) => model.key);
+  /** A person's act on a deployment, in its turn. If it is refused, the trail says so. */
+  private async act(
+    caller: Caller,
+    action: string,
+    id: string,
+    work: (tx: Transaction, deployment: Deployment) => Promise<void>,
+  ): Promise<void> {
+    let deployment: Deployment | undefined;
+    try {
+      await this.context.db.transaction(async (tx) => {
+        tx.send(TAKE_TURN);
+        [deployment] = isUuid(id) ? await tx.query(readDeployment, [id]) : [];
+        if (!deployment) throw notFound('deployment', id);
+        await work(tx, deployment);
+      });
+    } catch (error) {
+      if (deployment) await recordRefusal(this.context, subjectOf(deployment.id), caller, action, error);
+      throw error;
+    }
+  }
 }

@@ -1,6 +1,7 @@
 import { Script } from 'node:vm';
 import {
   Form,
+  XmlElement,
   compile,
   decodeText,
   type JsonObject,
@@ -13,6 +14,7 @@ import type { FieldProblem } from '@countersign/runtime';
 import type { Handlers } from '../commands/handlers.js';
 import { refuseProblems } from '../denial.js';
 import { RecordType, typeName } from '../records/record-types.js';
+import { recordTypesOf } from './written-types.js';
 
 export interface Resource {
   name: string;
@@ -20,11 +22,11 @@ export interface Resource {
 }
 
 export interface Bundle {
-  processes: { resourceName: string; model: ProcessModel }[];
+  processes: { resourceName: string; model: ProcessModel; recordTypes: string[] }[];
   decisions: { resourceName: string; decision: Decision }[];
   /** By the form's id, and by its file's name. */
   forms: Map<string, Form>;
-  recordTypes: Map<string, RecordType>;
+  recordTypes: Map<string, { resourceName: string; schema: JsonObject }>;
   /** What the linter found and did not refuse. */
   warnings: FieldProblem[];
 }
@@ -88,11 +90,13 @@ function readInto(bundle: Bundle, { name, content }: Resource, handlers: Handler
 
 function readBpmn(bundle: Bundle, resourceName: string, text: string, handlers: Handlers): ModelProblem[] {
   const { processes, problems } = compile(text);
+  if (processes.length === 0) return problems;
+  const file = XmlElement.parse(text);
   for (const model of processes) {
     if (bundle.processes.some((other) => other.model.key === model.key)) {
       problems.push({ elementId: model.key, line: model.root.line, message: 'Another process has this id.' });
     }
-    bundle.processes.push({ resourceName, model });
+    bundle.processes.push({ resourceName, model, recordTypes: recordTypesOf(model, file) });
     for (const { id, line, processor, handlers: listening } of model.nodes.values()) {
       const { handler = [], listenerHandlers = [], script } = processor.traits ?? {};
       const missing = [...new Set([handler, listenerHandlers, listening].flat())].filter(
@@ -137,7 +141,8 @@ function readRecordType({ recordTypes }: Bundle, fileName: string, text: string)
   const name = fileName.slice(0, -'.schema.json'.length);
   if (!typeName.safeParse(name).success)
     throw new Error('The file is named after its type, as Invoice.schema.json is.');
-  recordTypes.set(name, new RecordType(JSON.parse(text) as JsonObject));
+  const { schema } = new RecordType(JSON.parse(text) as JsonObject);
+  recordTypes.set(name, { resourceName: fileName, schema });
 }
 
 function complaintOf(read: () => unknown): string[] {

@@ -34,6 +34,10 @@ export class Secrets {
     return this.read(`${client}.secret`, password);
   }
 
+  auditKeysFile(service: Service): string {
+    return this.file(`audit-${service}.pem`, () => pem(generateKeyPairSync('ed25519')));
+  }
+
   seamSigningKeyFile(service: Service): string {
     return this.file(`seam-${service}.pem`, () => pem(generateKeyPairSync('ed25519')));
   }
