@@ -101,7 +101,7 @@ export class PaymentFiles {
     return { items, next: found.length > limit ? items.at(-1)?.position : undefined };
   }
 
-  /** A pain.002, in pieces. While payments are moving, totals could not agree with the lines, so they are left out. */
+  /** A pain.002, in pieces. */
   async report(caller: Caller, id: string): Promise<AsyncIterable<string>> {
     const file = await this.read(caller, id);
     const now = this.clock();
@@ -113,7 +113,7 @@ export class PaymentFiles {
         bankBic: this.bankBic,
         original: file,
         faults,
-        counts: file.status === 'processing' ? {} : counts,
+        counts,
       },
       readLines(this.db, this.host, id, {}, now),
     );
