@@ -33,7 +33,7 @@ const LATEST = 500;
 const events = sql<TaskEvent>(`
   SELECT event ->> 'type' AS type, at, actor, t.id AS "taskId", coalesce(t.name, t.element_id) AS "taskName",
     event -> 'assignee' AS assignee, event -> 'reason' AS reason
-  FROM (SELECT * FROM audit_entries WHERE instance_id = $1 ORDER BY seq DESC LIMIT ${LATEST}) entry
+  FROM (SELECT * FROM audit_entries WHERE chain = $1 ORDER BY seq DESC LIMIT ${LATEST}) entry
     CROSS JOIN json_array_elements(entry.events) WITH ORDINALITY listed (event, place)
     LEFT JOIN LATERAL (SELECT * FROM tasks WHERE id = (event ->> 'task')::uuid LIMIT 1) t ON true
   WHERE event ->> 'type' ~ '^(task-|(started|ended|suspended|resumed|withdrawn)$)'
