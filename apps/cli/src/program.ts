@@ -1,5 +1,7 @@
 import { DEFAULT_PORT_BASE, DEMO_ACCOUNTS } from '@countersign/local-stack';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { addAccountCommands } from './account-commands.js';
+import { run } from './run.js';
 
 /** The commands and their options. A command's code is loaded only when it runs, so that each starts quickly. */
 export function createProgram(): Command {
@@ -71,6 +73,7 @@ export function createProgram(): Command {
     .action(run(() => import('./commands/import.js')));
 
   addPaymentCommands(program);
+  addAccountCommands(program);
 
   program
     .command('file')
@@ -196,14 +199,6 @@ function addParkedCommands(parked: Command): void {
   add('discard', 'give one up for good')
     .argument('<id>')
     .requiredOption('--reason <text>', 'for the audit entry');
-}
-
-/** Calls the module's default export with the options, the program's among them, and then the arguments. */
-function run(load: () => Promise<{ default: (options: never, ...args: never[]) => Promise<void> }>) {
-  return async function (this: Command): Promise<void> {
-    const { default: command } = await load();
-    await command(this.optsWithGlobals<never>(), ...(this.processedArgs as never[]));
-  };
 }
 
 function wholeNumber(text: string): number {

@@ -1,3 +1,5 @@
+import type { Account, NewAccount } from './account-types.js';
+import { AccountsClient } from './accounts.js';
 import type { PaymentPage, PaymentSearch, Timeline } from './enquiry-types.js';
 import type { FollowUp, FollowUpKind, NewRelease, NewReturn } from './follow-up-types.js';
 import { Http, path, type TokenProvider } from './http.js';
@@ -16,11 +18,13 @@ type Paging = { before?: string | undefined; limit?: number | undefined };
 
 /** Both services' REST APIs, with one token. It runs in Node.js and in a browser. A refusal is an `ApiError`. */
 export class CountersignClient {
+  readonly accounts: AccountsClient;
   readonly files: PaymentFiles;
   private readonly services: Record<P.ServiceName, Http>;
 
   constructor({ urls, token }: ClientOptions) {
     this.services = { payments: new Http(urls.payments, token), tasks: new Http(urls.tasks, token) };
+    this.accounts = new AccountsClient(this.services.payments);
     this.files = new PaymentFiles(this.services.payments);
   }
 
@@ -64,15 +68,15 @@ export class CountersignClient {
     return this.services.payments.json('POST', path`/v1/${kind}s/${correlationId}/cancel`);
   }
 
-  openAccount(account: P.NewAccount): Promise<P.Account> {
+  openAccount(account: NewAccount): Promise<Account> {
     return this.services.payments.json('POST', '/v1/accounts', { body: account });
   }
 
-  getAccount(id: string): Promise<P.Account> {
+  getAccount(id: string): Promise<Account> {
     return this.services.payments.json('GET', path`/v1/accounts/${id}`);
   }
 
-  updateAccount(id: string, change: { debitableBy: string[] }): Promise<P.Account> {
+  updateAccount(id: string, change: Pick<NewAccount, 'debitableBy' | 'overdraftLimit'>): Promise<Account> {
     return this.services.payments.json('PATCH', path`/v1/accounts/${id}`, { body: change });
   }
 

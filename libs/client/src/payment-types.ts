@@ -6,20 +6,6 @@ export interface Amount {
   currency: string;
 }
 
-export interface NewAccount {
-  id: string;
-  name: string;
-  currency: string;
-  /** The token subjects that may pay from it; nobody by default. */
-  debitableBy?: string[];
-}
-
-export interface Account extends Required<NewAccount> {
-  booked: Amount;
-  reserved: Amount;
-  available: Amount;
-}
-
 export interface Deposit {
   correlationId: string;
   status: 'settled';

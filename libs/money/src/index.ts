@@ -12,6 +12,7 @@ export {
   currencyCode,
   formatMoney,
   fromMajor,
+  moneyOrZero,
   positiveMoney,
   sameAmount,
   type Amount,

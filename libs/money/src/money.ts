@@ -27,22 +27,29 @@ export const currencyCode = z
   );
 
 /** Reads an `Amount` above zero. It never rounds: more decimals than the currency has are an error. */
-export const positiveMoney = z
-  .strictObject({ value: z.string(NOT_DECIMAL), currency: currencyCode })
-  .transform(({ value, currency }, context): Money => {
-    const minor = toMinor(value, currency);
-    if (typeof minor === 'bigint') return { minor, currency };
-    context.addIssue({ code: 'custom', path: ['value'], message: minor.problem });
-    return z.NEVER;
-  });
+export const positiveMoney = moneyFrom(1n);
 
-function toMinor(value: string, currency: string): bigint | { problem: string } {
+/** The same for a limit, which may be zero. */
+export const moneyOrZero = moneyFrom(0n);
+
+function moneyFrom(least: 0n | 1n): z.ZodType<Money, Amount> {
+  return z
+    .strictObject({ value: z.string(NOT_DECIMAL), currency: currencyCode })
+    .transform(({ value, currency }, context): Money => {
+      const minor = toMinor(value, currency, least);
+      if (typeof minor === 'bigint') return { minor, currency };
+      context.addIssue({ code: 'custom', path: ['value'], message: minor.problem });
+      return z.NEVER;
+    });
+}
+
+function toMinor(value: string, currency: string, least: bigint): bigint | { problem: string } {
   const [, sign, whole, fraction = ''] = DECIMAL.exec(value) ?? [];
   if (whole === undefined) return { problem: NOT_DECIMAL };
   const decimals = knownDecimals(currency);
   if (fraction.length > decimals) return { problem: `has too many decimals: ${currency} has ${decimals}` };
   const minor = BigInt(whole + fraction.padEnd(decimals, '0'));
-  if (sign || minor === 0n) return { problem: 'must be more than zero' };
+  if (sign || minor < least) return { problem: least ? 'must be more than zero' : 'must not be negative' };
   if (minor > MAX_MINOR)
     return { problem: `must be at most ${formatMoney({ minor: MAX_MINOR, currency }).value}` };
   return minor;

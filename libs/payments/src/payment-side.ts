@@ -6,6 +6,7 @@ import { SagaHost, type HostOptions } from '@countersign/saga-host';
 import { Accounts } from './accounts/accounts.js';
 import { depositSaga } from './accounts/deposit-saga.js';
 import { accountFinder } from './accounts/find-account.js';
+import { Ledger } from './accounts/ledger.js';
 import { fileSaga } from './files/file-saga.js';
 import { createFileSide, type FileSide } from './files/file-side.js';
 import { followUpSagas } from './follow-ups/follow-up-sagas.js';
@@ -31,6 +32,7 @@ export interface PaymentSide extends FileSide {
   followUps: FollowUps;
   timelines: Timelines;
   accounts: Accounts;
+  ledger: Ledger;
   /** All that a single saga's workflow calls. */
   activities: PaymentSteps & HostActivities;
   reconcile: () => Promise<Reconciliation>;
@@ -53,13 +55,15 @@ export function createPaymentSide({
   });
   const tailMs = retryTailMs(retries);
   const activities = { ...paymentSteps(domains, host.runs, tailMs, { isRetry, clock }), ...host.activities };
+  const accounts = new Accounts(domains, findAccount, host.sagas);
   return {
     ...createFileSide({ db, host, payment, steps: activities, policy, clock }),
     host,
     payments: new Payments(db, host.sagas, tailMs),
     followUps: new FollowUps(host.sagas),
     timelines: new Timelines(db, host, domains, tailMs),
-    accounts: new Accounts(domains, findAccount, host.sagas),
+    accounts,
+    ledger: new Ledger(domains.generalLedger, accounts, policy.timeZone ?? 'UTC'),
     activities,
     reconcile: () => reconcile(db, host, domains),
   };

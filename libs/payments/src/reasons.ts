@@ -5,6 +5,8 @@ export const REASONS: Readonly<Record<string, string>> = {
   AB03: 'It was not booked by its deadline.',
   AC02: "The debtor's account does not exist.",
   AC03: "The creditor's account does not exist.",
+  AC04: 'An account is closed.',
+  AC06: 'An account is frozen.',
   AG01: 'You may not pay from that account.',
   AM03: 'An account is held in another currency.',
   AM04: 'The account has insufficient funds.',

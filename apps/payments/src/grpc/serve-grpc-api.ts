@@ -8,10 +8,11 @@ import { parseJson, type Run } from '@countersign/saga-host';
 import { ACCESS } from '../access.js';
 import type { Api } from '../api.js';
 import { sagaView } from '../saga-view.js';
+import { serveAccounts } from './serve-accounts.js';
 import { serveFollowUps } from './serve-follow-ups.js';
 
 export function serveGrpcApi(server: RpcServer, api: Api): void {
-  const { payments, timelines, accounts, host, feed } = api;
+  const { payments, timelines, host, feed } = api;
   server.serve(
     paymentsContract.PaymentServiceDefinition,
     {
@@ -44,21 +45,7 @@ export function serveGrpcApi(server: RpcServer, api: Api): void {
     ACCESS.read,
   );
 
-  server.serve(
-    paymentsContract.AccountServiceDefinition,
-    {
-      openAccount: async (request, caller) => ({ account: await accounts.open(caller, request) }),
-      updateAccount: async ({ id, ...change }) => ({ account: await accounts.change(id, change) }),
-      retrieveAccount: async ({ id }, caller) => ({ account: await accounts.read(caller, id) }),
-      deposit: ({ accountId, ...deposit }, caller) => accounts.deposit(caller, accountId, deposit),
-    },
-    {
-      openAccount: ACCESS.operate,
-      updateAccount: ACCESS.operate,
-      retrieveAccount: ACCESS.read,
-      deposit: ACCESS.operate,
-    },
-  );
+  serveAccounts(server, api);
 
   const answer = (run: Run, replayed?: boolean) => {
     const { input, ...view } = sagaView(host, run, replayed);

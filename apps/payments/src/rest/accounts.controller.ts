@@ -2,7 +2,7 @@ import type { Caller } from '@countersign/auth';
 import type { payments } from '@countersign/contracts';
 import { Allow, CurrentCaller } from '@countersign/http';
 import type { AccountView } from '@countersign/payments';
-import { Body, Controller, Get, Inject, Param, Patch, Post } from '@nestjs/common';
+import { Body, Controller, Get, HttpCode, Inject, Param, Patch, Post, Query } from '@nestjs/common';
 import { ACCESS } from '../access.js';
 import { API, type Api } from '../api.js';
 
@@ -16,6 +16,12 @@ export class AccountsController {
     return this.api.accounts.open(caller, body);
   }
 
+  @Get()
+  @Allow(...ACCESS.read)
+  list(@CurrentCaller() caller: Caller, @Query() query: unknown): Promise<payments.ListAccountsResponse> {
+    return this.api.accounts.list(caller, query);
+  }
+
   @Get(':id')
   @Allow(...ACCESS.read)
   read(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<AccountView> {
@@ -24,8 +30,33 @@ export class AccountsController {
 
   @Patch(':id')
   @Allow(...ACCESS.operate)
-  change(@Param('id') id: string, @Body() body: unknown): Promise<AccountView> {
-    return this.api.accounts.change(id, body);
+  change(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() body: unknown,
+  ): Promise<AccountView> {
+    return this.api.accounts.change(caller, id, body);
+  }
+
+  @Post(':id/control')
+  @HttpCode(200)
+  @Allow(...ACCESS.operate)
+  control(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body() body: unknown,
+  ): Promise<AccountView> {
+    return this.api.accounts.control(caller, id, body);
+  }
+
+  @Get(':id/changes')
+  @Allow(...ACCESS.staff)
+  changes(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Query() query: unknown,
+  ): Promise<payments.ListAccountChangesResponse> {
+    return this.api.accounts.changes(caller, id, query);
   }
 
   @Post(':id/deposits')

@@ -7,6 +7,7 @@ import { API, type Api } from '../api.js';
 import { AccountsController } from './accounts.controller.js';
 import { EventsController } from './events.controller.js';
 import { ReleasesController, ReturnsController } from './follow-ups.controller.js';
+import { LedgerController } from './ledger.controller.js';
 import { OperationsController } from './operations.controller.js';
 import { PaymentFilesController } from './payment-files.controller.js';
 import { PaymentsController } from './payments.controller.js';
@@ -21,6 +22,7 @@ import { TimelinesController } from './timelines.controller.js';
     ReleasesController,
     TimelinesController,
     AccountsController,
+    LedgerController,
     SagasController,
     EventsController,
     OperationsController,

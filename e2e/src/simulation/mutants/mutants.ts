@@ -82,7 +82,7 @@ export const MUTANTS: Mutant[] = [
   {
     name: 'tombstone-reservation',
     seed: 1221,
-    edits: [reservations('if (!reservation.released) books', 'if (isHeld(reservation)) books')],
+    edits: [reservations('if (!reservation.releasedAt) books', 'if (isHeld(reservation)) books')],
   },
   {
     name: 'tombstone-limit',
@@ -104,9 +104,12 @@ export const MUTANTS: Mutant[] = [
     name: 'tombstone-booking',
     seed: 104,
     edits: [
-      reservations('reservation.barred || reservation.released', 'reservation.released'),
+      reservations('reservation.barredAt ?? reservation.releasedAt', 'reservation.releasedAt'),
       // Or a constraint of the table would stop it.
-      reservations('{ ...reservation, creditAccount }', '{ ...reservation, creditAccount, barred: false }'),
+      reservations(
+        'creditAccount, bookedAt: books.now',
+        'creditAccount, bookedAt: books.now, barredAt: null',
+      ),
     ],
   },
   {
@@ -114,7 +117,7 @@ export const MUTANTS: Mutant[] = [
     name: 'no-expiry',
     seed: 1219,
     edits: [
-      positions('const apply = gather(', 'const since = new Map(); const apply = gather('),
+      positions('const apply = inLanes(', 'const since = new Map(); const apply = inLanes('),
       positions(
         '(commands) => db.contendedTransaction((tx) => applyCommands(tx, commands, clock)),',
         `(commands) => db.contendedTransaction(async (tx) => {

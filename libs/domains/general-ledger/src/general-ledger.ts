@@ -1,6 +1,6 @@
 import type { generalLedger as contract, Service } from '@countersign/contracts';
-import { gather, type Database } from '@countersign/database';
-import { answerEach, done } from '@countersign/domain-kit';
+import type { Database } from '@countersign/database';
+import { answerEach, done, inLanes } from '@countersign/domain-kit';
 import { correlationId } from '@countersign/runtime';
 import { z } from 'zod';
 import { findBookingLogs } from './booking-logs.js';
@@ -19,18 +19,20 @@ export function generalLedger(
   db: Database,
   clock: () => Date | null = () => null,
 ): Service<contract.GeneralLedgerServiceDefinition> {
-  const apply = gather(
+  const apply = inLanes(
     (command: Command) => command.correlationId,
     (commands) => db.contendedTransaction((tx) => applyCommands(tx, commands, clock())),
   );
 
   return {
     captureFinancialBookingLog: async ({ entries }) => ({
-      outcomes: await answerEach(entries, journalEntry, done, (entry) => apply({ kind: 'post', ...entry })),
+      outcomes: await answerEach(entries, journalEntry, done, (entry, among) =>
+        apply({ kind: 'post', ...entry }, among),
+      ),
     }),
     controlFinancialBookingLog: async ({ correlationIds }) => ({
-      outcomes: await answerEach(correlationIds, correlationId, done, (id) =>
-        apply({ kind: 'reverse', correlationId: id }),
+      outcomes: await answerEach(correlationIds, correlationId, done, (id, among) =>
+        apply({ kind: 'reverse', correlationId: id }, among),
       ),
     }),
     retrieveFinancialBookingLog: async ({ selection }) => ({ logs: await findBookingLogs(db, selection) }),

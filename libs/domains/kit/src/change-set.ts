@@ -28,11 +28,11 @@ export class ChangeSet<Row> {
   }
 
   /** The new rows and the changed rows, each as JSON. Sorted, so that two inserters cannot deadlock. */
-  toParameters(): [inserts: string, updates: string] {
-    const inserts: Row[] = [];
-    const updates: Row[] = [];
+  toParameters(shape: (row: Row) => unknown = (row) => row): [inserts: string, updates: string] {
+    const inserts: unknown[] = [];
+    const updates: unknown[] = [];
     for (const key of [...this.changed.keys()].sort()) {
-      (this.loaded.has(key) ? updates : inserts).push(this.changed.get(key) as Row);
+      (this.loaded.has(key) ? updates : inserts).push(shape(this.changed.get(key) as Row));
     }
     return [toJson(inserts), toJson(updates)];
   }

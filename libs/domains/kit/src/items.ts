@@ -17,7 +17,7 @@ export function answerEach<Schema extends z.ZodType, Answer extends Outcome>(
   items: readonly unknown[],
   schema: Schema,
   blank: Answer,
-  answer: (item: z.output<Schema>) => Promise<Partial<Answer>>,
+  answer: (item: z.output<Schema>, listLength: number) => Promise<Partial<Answer>>,
 ): Promise<Answer[]> {
   if (items.length > MAX_ITEMS) {
     return Promise.reject(
@@ -28,7 +28,7 @@ export function answerEach<Schema extends z.ZodType, Answer extends Outcome>(
     items.map(async (item) => {
       const parsed = schema.safeParse(item);
       const given = parsed.success
-        ? await answer(parsed.data)
+        ? await answer(parsed.data, items.length)
         : invalid(refusalOfIssues(parsed.error.issues).message);
       return { ...blank, ...given };
     }),

@@ -1,26 +1,22 @@
 import { Roles, hasRole, type Caller } from '@countersign/auth';
 import type { payments } from '@countersign/contracts';
 import type { Domains } from '@countersign/domain-catalogue';
-import { accountId, currencyCode, parseInternalAccount } from '@countersign/money';
-import { Refusal, correlationId, parseOrRefuse, plainText } from '@countersign/runtime';
+import { accountChange, accountControl, accountStatus, newAccount } from '@countersign/domain-kit';
+import { accountId, formatMoney, parseInternalAccount } from '@countersign/money';
+import { Refusal, correlationId, parseOrRefuse } from '@countersign/runtime';
 import type { Sagas } from '@countersign/saga-host';
 import { z } from 'zod';
 import type { Movement } from '../orders/payment-order.js';
 import { amount } from '../orders/payment-request.js';
+import { REASONS } from '../reasons.js';
 import { DEPOSIT } from './deposit-saga.js';
 import type { FindAccount } from './find-account.js';
+import { paging } from './paging.js';
 
 export type AccountView = payments.Account;
 
-const debitableBy = z.array(plainText(255)).max(1_000);
-
-const newAccount = z.strictObject({
-  id: accountId,
-  name: plainText(140),
-  currency: currencyCode,
-  debitableBy: debitableBy.default([]),
-});
-const accountChange = z.strictObject({ debitableBy });
+const accountsQuery = z.strictObject({ status: accountStatus.optional(), ...paging(200) });
+const changesQuery = z.strictObject(paging(200));
 const newDeposit = z.strictObject({ correlationId, amount });
 
 /** Longer than a step takes to fail, so that a deposit has ended one way or the other. */
@@ -36,24 +32,61 @@ export class Accounts {
 
   /** Safe to repeat. */
   async open(caller: Caller, sent: unknown): Promise<AccountView> {
-    const account = parseOrRefuse(newAccount, sent);
+    const { overdraftLimit, ...account } = parseOrRefuse(newAccount, sent);
     const { outcomes } = await this.domains.positionKeeping.initiateFinancialPositionLog({
-      accounts: [account],
+      accounts: [{ ...account, overdraftLimit: overdraftLimit && formatMoney(overdraftLimit) }],
+      actor: caller.subject,
     });
     if (outcomes[0]?.refusal)
       throw Refusal.ofField('conflict', 'id', 'belongs to an account that was opened otherwise');
     return this.read(caller, account.id);
   }
 
-  async change(id: string, sent: unknown): Promise<AccountView> {
-    const change = { ...parseOrRefuse(accountChange, sent), accountId: customersId(id) };
-    return (await this.domains.positionKeeping.updateFinancialPositionLog(change)).account ?? notFound();
+  async change(caller: Caller, id: string, sent: unknown): Promise<AccountView> {
+    const { debitableBy, overdraftLimit } = parseOrRefuse(accountChange, sent);
+    const { account } = await this.domains.positionKeeping.updateFinancialPositionLog({
+      accountId: customersId(id),
+      actor: caller.subject,
+      debitableBy: debitableBy && { subjects: debitableBy },
+      overdraftLimit: overdraftLimit && formatMoney(overdraftLimit),
+    });
+    return account ?? notFound();
+  }
+
+  /** Freezes, unfreezes, closes or reopens it. Safe to repeat. */
+  async control(caller: Caller, id: string, sent: unknown): Promise<AccountView> {
+    const { account } = await this.domains.positionKeeping.controlFinancialPositionLog({
+      ...parseOrRefuse(accountControl, sent),
+      accountId: customersId(id),
+      actor: caller.subject,
+    });
+    return account ?? notFound();
   }
 
   async read(caller: Caller, id: string): Promise<AccountView> {
     const account = await this.findAccount(parseInternalAccount(id) ? id : customersId(id));
-    const readsAll = hasRole(caller, Roles.operators, Roles.auditors, Roles.compliance);
-    return account && (readsAll || account.debitableBy.includes(caller.subject)) ? account : notFound();
+    return account && (readsAll(caller) || account.debitableBy.includes(caller.subject))
+      ? account
+      : notFound();
+  }
+
+  async list(caller: Caller, sent: unknown): Promise<payments.ListAccountsResponse> {
+    const { accounts, next } = await this.domains.positionKeeping.retrieveAccounts({
+      ...parseOrRefuse(accountsQuery, sent),
+      debitableBy: readsAll(caller) ? undefined : caller.subject,
+    });
+    return { items: accounts, next: next || undefined };
+  }
+
+  /** For the bank's staff: the reason for a freeze is not the holder's to know. */
+  async changes(caller: Caller, id: string, sent: unknown): Promise<payments.ListAccountChangesResponse> {
+    const query = parseOrRefuse(changesQuery, sent);
+    const { id: accountId } = await this.read(caller, id);
+    const { changes, next } = await this.domains.positionKeeping.retrieveAccountChanges({
+      ...query,
+      accountId,
+    });
+    return { items: changes, next: next || undefined };
   }
 
   /** Answers only once the money is in the position and the ledger. Safe to repeat. */
@@ -73,9 +106,10 @@ export class Accounts {
         'The deposit is stored, but not yet booked. Send it again to follow it.',
       );
     if (run.status !== 'settled') {
+      const reason = run.reason ?? '';
       throw new Refusal(
         'conflict',
-        `The deposit was ${run.status} (${run.reason ?? ''}). Send it under a new correlationId.`,
+        `The deposit was ${run.status} (${reason}), and its correlationId is used up. ${REASONS[reason] ?? ''}`.trim(),
       );
     }
     const { creditAccount } = run.input as Movement;
@@ -87,6 +121,10 @@ export class Accounts {
       amount,
     };
   }
+}
+
+function readsAll(caller: Caller): boolean {
+  return hasRole(caller, Roles.operators, Roles.auditors, Roles.compliance);
 }
 
 function customersId(id: string): string {

@@ -7,22 +7,16 @@ export interface Reservation {
   currency: string | null;
   amountMinor: bigint | null;
   refusal: string | null;
-  released: boolean;
+  reservedAt: Date | null;
+  releasedAt: Date | null;
   /** Named by the request to book; null until there is one. */
   creditAccount: string | null;
   bookingRefusal: string | null;
-  barred: boolean;
+  bookedAt: Date | null;
+  barredAt: Date | null;
 }
 
-export interface Position {
-  id: string;
-  currency: string;
-  debitableBy: string[];
-  bookedMinor: bigint;
-  reservedMinor: bigint;
-}
-
-type Granted = Reservation & { debtorAccount: string; currency: string; amountMinor: bigint };
+export type Granted = Reservation & { debtorAccount: string; currency: string; amountMinor: bigint };
 
 export function blankReservation(correlationId: string): Reservation {
   return {
@@ -32,10 +26,12 @@ export function blankReservation(correlationId: string): Reservation {
     currency: null,
     amountMinor: null,
     refusal: null,
-    released: false,
+    reservedAt: null,
+    releasedAt: null,
     creditAccount: null,
     bookingRefusal: null,
-    barred: false,
+    bookedAt: null,
+    barredAt: null,
   };
 }
 
@@ -44,6 +40,6 @@ export function bookedTo({ creditAccount, bookingRefusal }: Reservation): string
 }
 
 export function isHeld(reservation: Reservation): reservation is Granted {
-  const { digest, refusal, released } = reservation;
-  return digest !== null && refusal === null && !released && bookedTo(reservation) === null;
+  const { digest, refusal, releasedAt } = reservation;
+  return digest !== null && refusal === null && !releasedAt && bookedTo(reservation) === null;
 }

@@ -1,0 +1,9 @@
+import type { Command } from 'commander';
+
+/** Calls the module's default export with the options, the program's among them, and then the arguments. */
+export function run(load: () => Promise<{ default: (options: never, ...args: never[]) => Promise<void> }>) {
+  return async function (this: Command): Promise<void> {
+    const { default: command } = await load();
+    await command(this.optsWithGlobals<never>(), ...(this.processedArgs as never[]));
+  };
+}

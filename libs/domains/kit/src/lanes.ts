@@ -1,0 +1,15 @@
+import { gather } from '@countersign/database';
+
+const LONG_LIST = 100;
+
+/**
+ * Gathers the items of short lists and of long ones apart, so that a single payment never queues behind a file.
+ * Where both need one row, it waits for one batch of the file at most.
+ */
+export function inLanes<Item, Answer>(
+  keyOf: (item: Item) => string,
+  write: (items: Item[]) => Promise<Answer[]>,
+): (item: Item, listLength: number) => Promise<Answer> {
+  const [short, long] = [gather(keyOf, write), gather(keyOf, write)];
+  return (item, listLength) => (listLength < LONG_LIST ? short : long)(item);
+}
