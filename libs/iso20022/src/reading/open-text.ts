@@ -1,6 +1,6 @@
-import { isAscii, isUtf8 } from 'node:buffer';
-import iconv from 'iconv-lite';
-import { FILE_LIMITS, FileRefusal, quote } from './payment-file.js';
+import { pipeline } from 'node:stream';
+import { DecodeStream } from 'encoding-sniffer';
+import { FILE_LIMITS, FileRefusal } from './payment-file.js';
 
 const BLOCK_BYTES = 2 ** 16;
 
@@ -13,35 +13,21 @@ const OTHER_FORMATS: [RegExp, string][] = [
 
 export interface FileText {
   isXml: boolean;
-  /** In pieces that do not depend on how the bytes arrived. The first holds the whole of any header. */
+  /** In pieces of a bounded size, however the bytes arrived. The first holds the whole of any header. */
   text: AsyncGenerator<string>;
   /** Lets go of the source. */
   close: () => Promise<unknown>;
 }
 
 export async function openText(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<FileText> {
-  const blocks = inBlocks(bytes);
-  const close = () => blocks.return();
-  try {
-    const { value: head } = await blocks.next();
-    if (!head) throw FileRefusal.malformed('The file is empty.');
-    const start = head.toString('latin1');
-    const other = OTHER_FORMATS.find(([signature]) => signature.test(start));
-    if (other) throw FileRefusal.malformed(`The file is ${other[1]}.`);
-
-    const marked = markedEncoding(start);
-    const opening = iconv.decode(head, marked ?? 'utf-8').trimStart();
-    const isXml = opening.startsWith('<');
-    const encoding = marked ?? (isXml ? declaredEncoding(opening) : undefined);
-    const all = (async function* () {
-      yield head;
-      yield* blocks;
-    })();
-    return { isXml, text: encoding ? decode(all, encoding) : decodeUnmarked(all), close };
-  } catch (error) {
-    await close();
-    throw error;
-  }
+  const pieces = decode(inBlocks(bytes));
+  const { value: opening } = await pieces.next();
+  if (!opening) throw FileRefusal.malformed('The file is empty.');
+  const text = (async function* () {
+    yield opening;
+    yield* pieces;
+  })();
+  return { isXml: opening.trimStart().startsWith('<'), text, close: () => pieces.return() };
 }
 
 async function* inBlocks(
@@ -50,6 +36,12 @@ async function* inBlocks(
   let block = Buffer.allocUnsafe(BLOCK_BYTES);
   let filled = 0;
   let total = 0;
+  let count = 0;
+  const checked = (bytes: Buffer) => {
+    const other = count++ === 0 && OTHER_FORMATS.find(([mark]) => mark.test(bytes.toString('latin1', 0, 8)));
+    if (other) throw FileRefusal.malformed(`The file is ${other[1]}.`);
+    return bytes;
+  };
   for await (const chunk of bytes) {
     total += chunk.length;
     if (total > FILE_LIMITS.bytes) throw FileRefusal.malformed('The file is larger than 1 GiB. Split it.');
@@ -59,68 +51,26 @@ async function* inBlocks(
       taken += part.length;
       filled += part.length;
       if (filled < BLOCK_BYTES) break;
-      yield block;
+      yield checked(block);
       block = Buffer.allocUnsafe(BLOCK_BYTES);
       filled = 0;
     }
   }
-  if (filled > 0) yield block.subarray(0, filled);
+  if (filled > 0) yield checked(block.subarray(0, filled));
 }
 
-/** By the byte-order mark, or the zero bytes that UTF-16 gives ASCII. */
-function markedEncoding(start: string): string | undefined {
-  if (start.startsWith('\xef\xbb\xbf')) return 'utf-8';
-  if (/^(\xff\xfe|[^\0]\0)/.test(start)) return 'utf-16le';
-  return /^(\xfe\xff|\0[^\0])/.test(start) ? 'utf-16be' : undefined;
-}
-
-function declaredEncoding(xml: string): string {
-  const label = /^<\?xml[^>]{0,100}?encoding\s*=\s*["']([^"']*)/.exec(xml)?.[1] ?? 'utf-8';
-  // Some producers declare the encoding of their own strings, and then write UTF-8.
-  if (/^utf-?16/i.test(label)) return 'utf-8';
-  if (
-    /^(utf-?8|(us-)?ascii|iso|latin|windows|cp|gb|big5|shift|euc|koi8)/i.test(label) &&
-    iconv.encodingExists(label)
-  ) {
-    return label;
-  }
-  throw FileRefusal.malformed(`The file declares the unknown encoding ${quote(label)}. Send it in UTF-8.`);
-}
-
-async function* decode(blocks: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<string> {
-  const decoder = iconv.getDecoder(encoding);
-  for await (const block of blocks) yield decoder.write(block);
-  yield decoder.end() ?? '';
-}
-
-/** Excel's plain "CSV" is Windows-1252 and says so nowhere. The first character beyond ASCII tells it from UTF-8. */
-async function* decodeUnmarked(blocks: AsyncGenerator<Buffer>): AsyncGenerator<string> {
-  for await (const block of blocks) {
-    if (isAscii(block)) {
-      yield block.toString('latin1');
-      continue;
-    }
-    const next = await blocks.next();
-    const ahead = next.done ? block : Buffer.concat([block, next.value]);
-    const first = ahead.findIndex((byte) => byte > 0x7f);
-    const rest = (async function* () {
-      yield ahead;
-      yield* blocks;
-    })();
-    const utf8 = [2, 3, 4].some((length) => isUtf8(ahead.subarray(first, first + length)));
-    yield* utf8 ? decode(rest, 'utf-8') : decodeWestern(rest);
-  }
-}
-
-/** A name read in the wrong code page would pass screening unrecognised. */
-async function* decodeWestern(blocks: AsyncIterable<Buffer>): AsyncGenerator<string> {
-  for await (const text of decode(blocks, 'windows-1252')) {
-    const garbled = /[^\0-\x7f\xa0]{4,}|Ã[¡-¿]/.exec(text);
-    if (garbled) {
+/** A name with a letter missing might pass screening, and to reject only such payments would invite a second sending of all. */
+async function* decode(blocks: AsyncIterable<Buffer>): AsyncGenerator<string, void> {
+  const pieces = pipeline(blocks, new DecodeStream({ defaultEncoding: 'utf-8' }), () => undefined);
+  let line = 1;
+  for await (const piece of pieces as AsyncIterable<string>) {
+    const lostAt = piece.search(/[\0\uFFFD]/);
+    line += (lostAt < 0 ? piece : piece.slice(0, lostAt)).split('\n').length - 1;
+    if (lostAt >= 0) {
       throw FileRefusal.malformed(
-        `The file is neither UTF-8 nor Windows-1252, in which it would read ${quote(garbled[0])}. Save it as "CSV UTF-8".`,
+        `Line ${line} is not valid UTF-8, or has lost a character. Save the file in UTF-8 (in Excel, as "CSV UTF-8").`,
       );
     }
-    yield text;
+    yield piece;
   }
 }
