@@ -11,6 +11,8 @@ export interface Payment {
   /** Stands for the debtor's account and the creditor's together. */
   payee: string;
   amount: Money;
+  /** The bank's day, as YYYY-MM-DD. */
+  day: string;
 }
 
 export type Command = Payment | { kind: 'give-back' | 'approve'; correlationId: string };
@@ -44,8 +46,8 @@ export interface Limits {
 
 const DAY_LENGTH = 'YYYY-MM-DD'.length;
 
-export function usageKeyOf({ debtorAccount, amount }: Payment, now: string): string {
-  return `${now.slice(0, DAY_LENGTH)} ${amount.currency} ${debtorAccount}`;
+export function usageKeyOf({ day, debtorAccount, amount }: Payment): string {
+  return `${day} ${amount.currency} ${debtorAccount}`;
 }
 
 export function usesLimit(assessment: Assessment): assessment is Required<Assessment> {
@@ -75,7 +77,7 @@ export function decide(command: Command, limits: Limits): Partial<risk.Verdict> 
 function assess(payment: Payment, limits: Limits): Assessment {
   const { correlationId, debtorAccount, payee, amount } = payment;
   const { history, rules, now } = limits;
-  const usageKey = usageKeyOf(payment, now);
+  const usageKey = usageKeyOf(payment);
   const judgement = rules.judge(debtorAccount, amount, {
     usedTodayMinor: usedOf(limits, usageKey),
     paymentsWithin: (seconds) => history.paymentsWithin(debtorAccount, seconds),
@@ -100,8 +102,10 @@ function assess(payment: Payment, limits: Limits): Assessment {
 }
 
 function isRepeat(payment: Payment, { payee, amount, usageKey }: Assessment): boolean {
+  // It may be repeated on another day.
   const sameMoney =
-    amount === payment.amount.minor.toString() && usageKey === usageKeyOf(payment, usageKey ?? '');
+    amount === payment.amount.minor.toString() &&
+    usageKey?.slice(DAY_LENGTH) === usageKeyOf(payment).slice(DAY_LENGTH);
   return sameMoney && payee === payment.payee;
 }
 

@@ -1,1 +1,2 @@
 export { risk, riskSchema } from './risk.js';
+export { ruleList } from './rules/rule.js';

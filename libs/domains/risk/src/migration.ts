@@ -38,7 +38,7 @@ export class Risk1798761600002 extends SqlMigration {
     CREATE INDEX paid ON assessment (payee, assessed_at)
       WHERE (verdict = 'pass' OR approved) AND given_back_at IS NULL;
 
-    -- The key is the day in UTC, the currency and the account; used is in minor units.
+    -- The key is the bank's day, the currency and the account; used is in minor units.
     CREATE TABLE daily_usage (
       key text COLLATE "C" PRIMARY KEY,
       used numeric(38) NOT NULL CHECK (used >= 0)

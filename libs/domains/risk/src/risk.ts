@@ -2,7 +2,8 @@ import type { Service, risk as contract } from '@countersign/contracts';
 import { gather, type Database } from '@countersign/database';
 import { answerEach, anyAccountId, digestOf, done } from '@countersign/domain-kit';
 import { positiveMoney } from '@countersign/money';
-import { correlationId } from '@countersign/runtime';
+import { Refusal, correlationId } from '@countersign/runtime';
+import { DateTime } from 'luxon';
 import { z } from 'zod';
 import type { Command } from './assessments.js';
 import { Risk1798761600002 } from './migration.js';
@@ -32,14 +33,18 @@ export function risk(db: Database, clock = () => new Date()): Service<contract.R
   });
 
   return {
-    evaluateFraudEvaluationAssessment: async ({ payments }) => ({
-      verdicts: await answerEach(payments, paymentToAssess, { ...done, referred: false }, (payment) => {
+    async evaluateFraudEvaluationAssessment({ payments, timeZone }) {
+      const day = DateTime.fromJSDate(clock(), { zone: timeZone ?? 'UTC' }).toISODate();
+      if (day === null) throw Refusal.ofField('invalid', 'timeZone', 'must be a zone such as Europe/Berlin');
+      const blank = { ...done, referred: false };
+      const verdicts = await answerEach(payments, paymentToAssess, blank, (payment) => {
         const { correlationId, debtorAccount, amount, creditorAccount, creditorAgent } = payment;
         const bank = IBAN_SHAPE.test(creditorAccount) ? '' : creditorAgent.toUpperCase();
         const payee = digestOf(debtorAccount, creditorAccount, bank);
-        return apply({ kind: 'assess', correlationId, debtorAccount, payee, amount });
-      }),
-    }),
+        return apply({ kind: 'assess', correlationId, debtorAccount, payee, amount, day });
+      });
+      return { verdicts };
+    },
     updateFraudEvaluationAssessment: ({ correlationIds }) => applyToEach('approve', correlationIds),
     controlFraudEvaluationAssessment: ({ correlationIds }) => applyToEach('give-back', correlationIds),
     retrieveFraudEvaluationAssessment: async ({ selection }) => ({

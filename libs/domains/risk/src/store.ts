@@ -44,7 +44,7 @@ export async function applyCommands(
 ): Promise<Partial<risk.Verdict>[]> {
   const now = time.toISOString();
   const payments = commands.filter((command) => command.kind === 'assess');
-  const keys = new Set(payments.map((payment) => usageKeyOf(payment, now)));
+  const keys = new Set(payments.map(usageKeyOf));
   const undoing = commands.flatMap(({ kind, correlationId }) => (kind === 'give-back' ? correlationId : []));
   const [assessmentRows, usageRows, rules] = await Promise.all([
     tx.query(lockAssessments, [commands.map(({ correlationId }) => correlationId)]),
