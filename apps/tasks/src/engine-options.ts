@@ -21,6 +21,7 @@ export async function engineOptionsOf(settings: Settings): Promise<TaskSideOptio
     callsAtOnce: settings.CALLS_AT_ONCE,
     jobsAtOnce: settings.JOBS_AT_ONCE,
     allowedHosts: settings.HTTP_ALLOWED_HOSTS,
+    mail: settings.MAIL_URL === undefined ? undefined : { url: settings.MAIL_URL, from: settings.MAIL_FROM },
     historyDays: settings.HISTORY_DAYS,
     questionGroups: settings.QUESTION_GROUPS,
     scriptLimits: { timeMs: settings.SCRIPT_TIME_MS, memoryMb: settings.SCRIPT_MEMORY_MB },

@@ -30,6 +30,9 @@ const fields = z.object({
   /** The path of a module whose default export has the handlers, by name. */
   HANDLERS_MODULE: z.string().optional(),
   HTTP_ALLOWED_HOSTS: commaList.optional(),
+  /** The server to which mail tasks send, and the sender of a message whose task names none. */
+  MAIL_URL: z.url({ protocol: /^smtps?$/ }).optional(),
+  MAIL_FROM: z.string().min(1).default('countersign@localhost'),
   CALENDAR_FILE: z.string().optional(),
   HISTORY_DAYS: z.coerce.number().int().min(1).max(36_500).optional(),
   SCRIPT_TIME_MS: z.coerce.number().int().min(10).max(25_000).default(5_000),

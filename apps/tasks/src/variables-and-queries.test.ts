@@ -117,16 +117,6 @@ describe('variables', () => {
   });
 });
 
-test('transient variables are refused by name, unless there are none', async () => {
-  const begin = (transientVariables) =>
-    call('POST runtime/process-instances', { processDefinitionKey: 'plain', transientVariables });
-  expect((await begin([])).status).toBe(201);
-  expect(await begin(list({ a: 1 }))).toMatchObject({
-    status: 400,
-    body: { problems: [{ field: 'transientVariables' }] },
-  });
-});
-
 describe('queries by variable', () => {
   beforeAll(async () => {
     await deploy('priced', userTasks('check'), 'start -> check');

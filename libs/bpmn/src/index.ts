@@ -2,6 +2,7 @@ export { BpmnError } from './bpmn-error.js';
 export type { DecisionReference, Edits, HandlerCall, HandlerResult, HttpRequest } from './code/call.js';
 export { applyEdits } from './code/perform.js';
 export type { HttpResponse } from './elements/http-task.js';
+export { MAIL_HANDLER } from './elements/mail-task.js';
 export { Pattern } from './forms/pattern.js';
 export { checked as checkedTask } from './stepper/task.js';
 export { deliverSagaResult } from './elements/saga-tasks.js';
@@ -18,6 +19,7 @@ export { compile, type Compiled } from './reading/compile.js';
 export { decodeText } from './reading/decode.js';
 export { Reader, type ModelProblem } from './reading/reader.js';
 export { XmlElement, XmlError } from './reading/xml.js';
+export { DEFAULT_RETRY } from './reading/retry.js';
 export { StepError } from './step-error.js';
 export { markCheckpoint, passCheckpoint } from './stepper/checkpoint.js';
 export {
@@ -33,8 +35,10 @@ export type { Change, DefinitionWanted, Effect, Steps } from './stepper/effects.
 export { Execution } from './stepper/execution.js';
 export { cancel } from './stepper/ending.js';
 export { Migration } from './stepper/migration.js';
+export { moveTokens } from './stepper/move-tokens.js';
 export { Run, type RunContext } from './stepper/run.js';
 export type { InstanceState, Job, Operation, Subscription, Task, Token } from './stepper/state.js';
+export { TRANSIENT } from './stepper/state.js';
 export { step } from './stepper/step.js';
 export { Tokens } from './stepper/tokens.js';
 export { whyUnstorable } from './stepper/storable.js';

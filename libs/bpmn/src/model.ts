@@ -2,10 +2,14 @@ import type { TaskTraits } from './code/traits.js';
 import type { Action } from './code/read-code.js';
 import type { EventDefinition } from './events/definition.js';
 import type { Expression } from './expressions/expression.js';
+import type { Scope } from './expressions/library.js';
 import type { Condition } from './reading/condition.js';
 import type { Mapping } from './reading/mapping.js';
+import type { Passing } from './reading/passing.js';
+import type { Retry } from './reading/retry.js';
 import type { Steps } from './stepper/effects.js';
 import type { Execution } from './stepper/execution.js';
+import type { Job, Variable } from './stepper/state.js';
 
 /** One executable process, compiled once and shared by all of its instances. */
 export interface ProcessModel {
@@ -53,7 +57,7 @@ export interface FlowNode {
   asyncAfter: boolean;
   /** Whether its jobs keep clear of the instance's other exclusive jobs. */
   exclusive: boolean;
-  retry: { attempts: number; pauseMs: number };
+  retry?: ((scope: Scope) => Retry) | undefined;
   optional: boolean;
   inputs: Mapping;
   outputs: Mapping;
@@ -68,9 +72,11 @@ export interface Flow {
   listeners: Action[];
 }
 
-/** What makes an activity a multi-instance. */
+/** What makes an activity a multi-instance, or a loop. */
 export interface Loop {
   sequential: boolean;
+  /** The fewest instances with which it can complete, if the model says. */
+  fewest: number | undefined;
   asyncBefore: { whole: boolean; each: boolean };
   asyncAfter: { whole: boolean; each: boolean };
   exclusive: boolean;
@@ -92,13 +98,18 @@ export interface Processor {
   /** The flows to take on leaving. By default, each whose condition holds. */
   choose?(execution: Execution): Steps<Flow[]>;
   /** A timer that it set for itself is due. By default that is its event happening. */
-  timerFired?(execution: Execution): void;
+  timerFired?(execution: Execution, job: Job): Steps | undefined;
   /** A token in it is about to go. */
   childEnded?(execution: Execution, child: Execution): Steps | undefined;
   /** The last token in it has gone. By default it then completes. */
   emptied?(execution: Execution): Steps | undefined;
   readonly event?: EventDefinition | undefined;
   readonly interrupts?: boolean;
+  /** Which variables an external worker gets, and which of its own are kept. By default, all. */
+  readonly worker?: {
+    given: Passing | undefined;
+    taken: ((variables: Variable[], execution: Execution) => Variable[]) | undefined;
+  };
   /** Runs once the whole graph is known, and returns what is wrong. */
   check?(node: FlowNode, model: ProcessModel): string[];
   /** What it does, for those who inspect a model without running it. */
@@ -110,4 +121,6 @@ export interface Traits extends TaskTraits {
   /** The key of the process that it calls, as written. */
   calls?: string;
   initiatorVariable?: string;
+  /** Its token waits until a caller triggers it. */
+  triggerable?: boolean;
 }

@@ -1,5 +1,6 @@
 import { Expression, type Json, type Reader, type XmlElement } from '@countersign/bpmn';
 import { Feel, FeelTests, toJson, type Scope, type Value } from '@countersign/feel';
+import { AllowedValues } from './allowed-values.js';
 
 export type Cell = (scope: Scope) => Value;
 export type Condition = (input: Value, scope: Scope) => boolean;
@@ -9,6 +10,9 @@ export const CELL_INPUT = 'cellInput';
 
 /** Reads the texts of a file in its dialect: FEEL, or JUEL in Flowable's files and wherever Camunda's ask for it. */
 export class Cells {
+  /** Flowable and Camunda only offer a column's values in their editors, and tables written for them count on that. */
+  readonly listsAreHints: boolean;
+  readonly allowed: AllowedValues;
   private readonly flowable: boolean;
   private readonly language: string;
 
@@ -19,6 +23,9 @@ export class Cells {
   ) {
     this.flowable = /(flowable|activiti)\.org/.test(definitions.attribute('namespace') ?? '');
     this.language = this.flowable ? 'juel' : (definitions.attribute('expressionLanguage') ?? 'feel');
+    this.listsAreHints =
+      this.flowable || /(camunda|operaton)\.org/.test(definitions.attribute('namespace') ?? '');
+    this.allowed = new AllowedValues(definitions, this);
   }
 
   /** Undefined if it is blank. */
@@ -45,7 +52,7 @@ export class Cells {
     });
   }
 
-  /** An output's values, from the highest priority down. */
+  /** A list of values. Those of an output go from the highest priority down. */
   ranking(xml: XmlElement | undefined): FeelTests | undefined {
     return this.read(xml, (text) => new FeelTests(text, this.names));
   }

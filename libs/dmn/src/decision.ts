@@ -31,8 +31,8 @@ export class Decision {
     /** What others call its result. */
     private readonly variable: string,
     private readonly logic: Logic,
-    /** Reads the file's input data as their declared types. */
-    private readonly typed: (name: string, value: Value) => Value,
+    /** Reads the file's input data as their declared types, and checks them. */
+    private readonly typed: (name: string, value: Value, scope: Scope) => Value,
   ) {}
 
   evaluate(variables: JsonObject, now = 0): Json {
@@ -41,7 +41,8 @@ export class Decision {
 
   decide(variables: JsonObject, now: number): Outcome {
     const input = (name: string) =>
-      Object.hasOwn(variables, name) ? this.typed(name, variables[name] ?? null) : undefined;
+      Object.hasOwn(variables, name) ? this.typed(name, variables[name] ?? null, bare) : undefined;
+    const bare = Scope.of(() => undefined, now);
     const scope = Scope.of(input, now);
     const {
       value,

@@ -104,3 +104,29 @@ test.each([
     problems: [{ elementId, message: expect.stringContaining(message) }],
   });
 });
+
+test("a value outside its list fails the decision, except in a vendor's file, where lists are hints", () => {
+  const listed = table(
+    'hitPolicy="FIRST"',
+    OVERLAPPING.toReversed(),
+    cell('outputValues', '0.1, 0.2'),
+  ).replace('</input>', `${cell('inputValues', '[0..5000]')}</input>`);
+  expect(decide(file(listed), { amount: 101 })).toBe(0.2);
+  expect(() => decide(file(listed), { amount: 5001 })).toThrow(
+    'The input "amount" is not among its allowed values: [0..5000].',
+  );
+  expect(() => decide(file(listed), { amount: 1001 })).toThrow('The output "out" of "r0" is not among');
+  expect(decide(file(listed, 'http://camunda.org/schema/1.0/dmn'), { amount: 5001 })).toBe(0.4);
+});
+
+test('an input is checked against its item definition, in each part', () => {
+  const xml = file(`
+    <itemDefinition name="tGrade"><typeRef>string</typeRef>${cell('allowedValues', '"A", "B"')}</itemDefinition>
+    <itemDefinition name="tClient"><itemComponent name="grades" isCollection="true"><typeRef>tGrade</typeRef></itemComponent></itemDefinition>
+    <inputData id="c" name="client"><variable name="client" typeRef="tClient"/></inputData>
+    <decision id="d">${cell('literalExpression', 'count(client.grades)')}</decision>`);
+  expect(decide(xml, { client: { grades: ['A', 'B'] } })).toBe(2);
+  expect(() => decide(xml, { client: { grades: ['A', 'C'] } })).toThrow(
+    `The input "client"'s "grades" is not among`,
+  );
+});

@@ -1,5 +1,5 @@
 import { Reader, XmlElement, XmlError, type ModelProblem } from '@countersign/bpmn';
-import { asType, type Value } from '@countersign/feel';
+import { asType, type Scope, type Value } from '@countersign/feel';
 import { readFunction, readLogic } from './boxed.js';
 import { Cells, typeRefOf } from './cells.js';
 import { Decision, type Logic } from './decision.js';
@@ -27,9 +27,17 @@ function readDefinitions(definitions: XmlElement, reader: Reader): Decision[] {
     ['dmn:decision', 'dmn:businessKnowledgeModel'].includes(name),
   );
   const cells = new Cells(definitions, [...inputs, ...elements].map(variableOf), reader);
-  const types = new Map(inputs.map((input) => [variableOf(input), typeRefOf(input.child('dmn:variable'))]));
-  const typed = (name: string, value: Value) => asType(value, types.get(name) ?? '');
-
+  const declared = new Map(
+    inputs.map((input) => {
+      const variable = input.child('dmn:variable');
+      return [variableOf(input), { type: typeRefOf(variable), check: cells.allowed.check(variable) }];
+    }),
+  );
+  const typed = (name: string, given: Value, scope: Scope) => {
+    const value = asType(given, declared.get(name)?.type ?? '');
+    declared.get(name)?.check(value, scope, `The input "${name}"`);
+    return value;
+  };
   const read = new Map<string, [Decision, XmlElement]>();
   for (const xml of elements) {
     const key = xml.attribute('id') ?? variableOf(xml);

@@ -9,12 +9,15 @@ export function readTable(xml: XmlElement, cells: Cells): Logic {
   const inputs = xml.children('dmn:input').map((input) => {
     const expression = input.child('dmn:inputExpression');
     const name = input.attribute('vendor:inputVariable') ?? CELL_INPUT;
-    return { name, value: cells.expression(expression), type: typeRefOf(expression) };
+    const what = `The input "${input.attribute('label') ?? expression?.child('dmn:text')?.text ?? ''}"`;
+    const check = cells.allowed.check(expression, input.child('dmn:inputValues'));
+    return { name, what, check, value: cells.expression(expression), type: typeRefOf(expression) };
   });
   const outputs = xml.children('dmn:output').map((output) => ({
     name: output.attribute('name') ?? '',
     type: typeRefOf(output),
     ranking: cells.ranking(output.child('dmn:outputValues')),
+    check: cells.allowed.check(output, output.child('dmn:outputValues')),
     otherwise: cells.expression(output.child('dmn:defaultOutputEntry')),
   }));
   const rules = xml.children('dmn:rule').map((rule, index) => {
@@ -40,7 +43,8 @@ export function readTable(xml: XmlElement, cells: Cells): Logic {
 
   function hitOf(id: string, gives: (Cell | undefined)[], scope: Scope): Hit {
     const values = gives.map((cell) => cell?.(scope));
-    const rank = outputs.map(({ ranking }, at) => {
+    const rank = outputs.map(({ name, check, ranking }, at) => {
+      check(values[at] ?? null, scope, `The output "${name}" of "${id}"`);
       const position = ranking?.position(values[at] ?? null, scope) ?? 0;
       return position < 0 ? Number.MAX_SAFE_INTEGER : position;
     });
@@ -56,8 +60,9 @@ export function readTable(xml: XmlElement, cells: Cells): Logic {
       : Object.fromEntries(outputs.map(({ name }) => [name, row[name] ?? null]));
 
   return (scope) => {
-    const columns = inputs.map(({ name, value, type }) => {
+    const columns = inputs.map(({ name, what, check, value, type }) => {
       const input = asType(value?.(scope) ?? null, type);
+      check(input, scope, what);
       return { input, scope: scope.with({ [name]: input }) };
     });
     const hits: Hit[] = [];

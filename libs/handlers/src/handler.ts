@@ -36,6 +36,10 @@ export interface Variables {
   removeVariable: (name: string) => void;
   getVariableLocal: (name: string) => Json;
   setVariableLocal: (name: string, value: Json) => void;
+  setVariables: (values: JsonObject) => void;
+  /** It is not stored, and is gone after the next commit. */
+  setTransientVariable: (name: string, value: Json) => void;
+  getTransientVariable: (name: string) => Json;
 }
 
 export interface ExecutionApi extends Variables {

@@ -5,18 +5,22 @@ const AUTOMATIC = ['serviceTask', 'scriptTask', 'businessRuleTask', 'sendTask'];
 
 /** Whether a token that enters it ends the transaction. */
 export function waits(node: FlowNode): boolean {
-  if (node.processor.traits?.topic !== undefined) return true;
+  if (isForWorker(node) || node.processor.traits?.triggerable) return true;
   return WAITING.includes(node.type) && node.event?.kind !== 'link';
+}
+
+export function isForWorker({ processor }: FlowNode): boolean {
+  return processor.traits?.topic !== undefined;
 }
 
 /** Whether the engine does its work, inside a transaction. */
 export function isAutomatic(node: FlowNode): boolean {
-  return AUTOMATIC.includes(node.type) && !waits(node);
+  return AUTOMATIC.includes(node.type) && !isForWorker(node);
 }
 
 /** Whether it does something, inside a transaction, that a rollback cannot undo. */
 export function isExternalEffect(node: FlowNode): boolean {
-  return node.processor.traits?.external === true && !waits(node);
+  return node.processor.traits?.external === true && !isForWorker(node);
 }
 
 /** Whether it runs code or a condition, whose failure would take its transaction along. */

@@ -256,3 +256,67 @@ test("bpmnlint runs the same rules on a modeller's tree", async () => {
     'countersign/effect-before-first-commit': [{ id: 'pay', category: 'warn' }],
   });
 });
+
+describe('votes are counted', () => {
+  const { anotherProcess, multiInstance, subProcess } = sketch;
+  const skips = (...parts) =>
+    found(diagram('sanctions-review', ...parts)).includes('review-skips-approver sanctions-review');
+  const panel = (loop) => `<userTask id="panel">${loop}</userTask>`;
+  const ofList = (enough) =>
+    `<multiInstanceLoopCharacteristics flowable:collection="people"><completionCondition>\${${enough}}</completionCondition></multiInstanceLoopCharacteristics>`;
+  const call = (id, loop = '') => `<callActivity id="${id}" calledElement="opinion">${loop}</callActivity>`;
+  const OPINION = [anotherProcess('opinion'), userTasks('vote'), 'start -> vote'];
+
+  test.each([
+    [multiInstance(1), true],
+    [multiInstance(2), false],
+    [multiInstance(3, false, 'nrOfCompletedInstances >= 1'), true],
+    [multiInstance(3, false, 'nrOfCompletedInstances >= 2'), false],
+    [multiInstance(4, false, 'nrOfCompletedInstances / nrOfInstances >= 0.25'), true],
+    [ofList('nrOfCompletedInstances == 2'), false],
+    [ofList("decision == 'release'"), true],
+    [ofList('nrOfCompletedInstances == nrOfInstances'), false],
+  ])('in %s', (loop, expected) => expect(skips(panel(loop), 'start -> panel')).toBe(expected));
+
+  test('in a sub-process that repeats', () => {
+    expect(skips(subProcess('each', multiInstance(2), userTasks('a'), 'eachIn -> a'), 'start -> each')).toBe(
+      false,
+    );
+  });
+
+  test('in each call of another process', () => {
+    expect(skips(call('a'), 'start -> a', ...OPINION)).toBe(true);
+    expect(skips(call('a') + call('b'), 'start -> a -> b', ...OPINION)).toBe(false);
+    expect(skips(call('a', multiInstance(2)), 'start -> a', ...OPINION)).toBe(false);
+    expect(skips(call('a', multiInstance(2)) + deadlineOn('a'), 'start -> a', ...OPINION)).toBe(true);
+    expect(skips(call('a') + call('b'), 'start -> a -> b', ...OPINION, call('again'), 'vote -> again')).toBe(
+      false,
+    );
+  });
+});
+
+test("a caller's failure rolls back around the effect with which the called process ends", () => {
+  const calling = (...called) =>
+    found(
+      diagram(
+        'p',
+        userTasks('ask') + '<callActivity id="call" calledElement="payer"/>' + work('after'),
+        'start -> ask -> call -> after',
+        sketch.anotherProcess('payer'),
+        ...called,
+      ),
+    );
+  expect(calling(pay(), 'start -> pay')).toContain('effect-rolled-back call');
+  expect(calling(pay('flowable:asyncLeave="true"'), 'start -> pay')).not.toContain('effect-rolled-back call');
+});
+
+test('a condition after a parallel gateway is reported', () => {
+  const xml = diagram(
+    'p',
+    FORK,
+    userTasks('a', 'b'),
+    'start -> fork -[big]-> a -> join',
+    'fork -> b -> join',
+  );
+  expect(found(xml)).toEqual(['ignored-condition fork']);
+});

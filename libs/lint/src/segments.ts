@@ -1,5 +1,5 @@
 import type { FlowNode, ProcessModel } from '@countersign/bpmn';
-import { waits } from './kinds.js';
+import { isAutomatic, waits } from './kinds.js';
 import { spread } from './spread.js';
 import { THROWN, Transactions, commitsAfter, type Phase } from './transactions.js';
 
@@ -18,7 +18,9 @@ export function segmentsOf(model: ProcessModel): Segment[] {
   return [...model.nodes.values()].flatMap((node) =>
     openingsAt(model, node).map(([trigger, phase]) => {
       const points = [...spread([[transactions.at(node, phase), true]], transactions.next).keys()];
-      const runs = points.filter((point) => point.phase === 'work' && !waits(point.node));
+      const runs = points.filter(
+        (point) => point.phase === 'work' && (isAutomatic(point.node) || !waits(point.node)),
+      );
       const until = points.filter((point) => commitsAfter(model, point));
       return { trigger, from: node.id, runs: runs.map(idOf), until: [...new Set(until.map(idOf))] };
     }),

@@ -1,8 +1,8 @@
-import type { Flow, FlowNode } from '@countersign/bpmn';
+import type { Flow, FlowNode, ProcessModel } from '@countersign/bpmn';
 import { startsOf } from './kinds.js';
 
-/** The counted nodes that a run completes. Undefined stands for no run at all. */
-type Tally = readonly FlowNode[] | undefined;
+/** Each completion of a counted node in a run. Undefined stands for no run at all. */
+type Tally = readonly { node: FlowNode }[] | undefined;
 
 export interface RunQuestion {
   counts(node: FlowNode): boolean;
@@ -12,18 +12,35 @@ export interface RunQuestion {
   fires(event: FlowNode): boolean;
   /** Leaves out the runs that choose this flow. */
   excuses?(flow: Flow): boolean;
+  /** Without it, calls are not followed. */
+  calledBy?: (node: FlowNode) => ProcessModel | undefined;
 }
 
 /**
  * The fewest counted nodes with which a process can end, whichever way its conditions fall. It ends when its last token
  * does, which takes all the branches of a fork, or when any one token terminates it.
  */
-export function shortestRun(root: FlowNode, question: RunQuestion): Tally {
-  return endingsOf(root, question).ofScope;
+export function shortestRun(root: FlowNode, question: RunQuestion): FlowNode[] | undefined {
+  return ofProcess(root, { ...question, known: new Map() })?.map(({ node }) => node);
+}
+
+type Search = RunQuestion & { known: Map<FlowNode, Tally> };
+
+/** A process that calls itself is taken to count nothing more in that call. */
+function ofProcess(root: FlowNode, search: Search): Tally {
+  if (!search.known.has(root)) search.known.set(root, []).set(root, endingsOf(root, search).ofScope);
+  return search.known.get(root);
+}
+
+/** A loop whose size the model does not give is taken to be long enough. */
+function repeated(once: Tally, { loop }: FlowNode, enough: number): Tally {
+  const times = loop ? Math.min(loop.fewest ?? enough, enough) : 1;
+  if (times === 0) return [];
+  return once && Array.from({ length: times }).flatMap(() => once.map(({ node }) => ({ node })));
 }
 
 /** `ofAll` is the shortest way to a terminate event that reaches beyond the scope. */
-function endingsOf(scope: FlowNode, question: RunQuestion): { ofScope: Tally; ofAll: Tally } {
+function endingsOf(scope: FlowNode, question: Search): { ofScope: Tally; ofAll: Tally } {
   const together = (tallies: Tally[]): Tally =>
     tallies.includes(undefined)
       ? undefined
@@ -32,7 +49,12 @@ function endingsOf(scope: FlowNode, question: RunQuestion): { ofScope: Tally; of
   const endingAll = new Map<FlowNode, Tally>();
   for (const node of scope.children) {
     const inside = node.children.length > 0 ? endingsOf(node, question) : { ofScope: [], ofAll: undefined };
-    completing.set(node, together([inside.ofScope, question.counts(node) ? [node] : []]));
+    const called = question.calledBy?.(node);
+    const once = together([
+      called ? ofProcess(called.root, question) : inside.ofScope,
+      question.counts(node) ? [{ node }] : [],
+    ]);
+    completing.set(node, together([repeated(once, node, question.enough)]));
     endingAll.set(node, node.event?.reach === 'all' ? [] : inside.ofAll);
   }
   const mayHappen = (node: FlowNode) => node.event?.kind !== 'compensate' && question.fires(node);

@@ -10,6 +10,8 @@ export interface Script {
   objects: Record<string, object>;
   /** Runs first. */
   prelude?: string;
+  /** Is given each global that the script made or changed, other than functions, once it has ended. */
+  keep?: (name: string, value: never) => void;
 }
 
 export interface SandboxLimits {
@@ -58,6 +60,7 @@ export class Sandbox {
       const report = await this.converse(thread, script, signal);
       reusable = report.clean;
       if (report.error) throw new ScriptError(report.error.message, report.error.code);
+      for (const [name, value] of report.kept ?? []) script.keep?.(name, JSON.parse(value) as never);
       return JSON.parse(report.value) as unknown;
     } finally {
       this.busy--;
@@ -135,13 +138,17 @@ export class Sandbox {
   }
 }
 
-function jobOf({ source, variables, objects, prelude = '' }: Script): Job {
+function jobOf({ source, variables, objects, prelude = '', keep }: Script): Job {
   const methods = Object.entries(objects).flatMap(([name, object]) =>
     Object.entries(object).flatMap(([member, value]) =>
       typeof value === 'function' ? [[name, member]] : [],
     ),
   );
-  return { source, prelude, globals: JSON.stringify({ values: { ...variables, ...objects }, methods }) };
+  return {
+    source,
+    prelude,
+    globals: JSON.stringify({ values: { ...variables, ...objects }, methods, keeps: !!keep }),
+  };
 }
 
 async function answer({ objects }: Script, call: string): Promise<string> {

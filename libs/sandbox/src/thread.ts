@@ -19,7 +19,13 @@ export type Report =
   | { type: 'started' }
   | { type: 'call'; call: string }
   /** Unless it is `clean`, the thread must not be used again. */
-  | { type: 'ended'; clean: boolean; value: string; error?: { message: string; code?: string } };
+  | {
+      type: 'ended';
+      clean: boolean;
+      value: string;
+      kept?: [string, string][];
+      error?: { message: string; code?: string };
+    };
 
 /** The whole of a sandbox thread. It is sent there as text, so it may use nothing else of this module. */
 export async function serveScripts(load: (name: string) => unknown): Promise<void> {
@@ -37,21 +43,25 @@ export async function serveScripts(load: (name: string) => unknown): Promise<voi
 
   /** Runs inside QuickJS, and gives JSON. */
   const HARNESS = `(function (host, globals, prelude, source) {
-    const { parse, stringify } = JSON, run = eval, { values, methods } = parse(globals);
+    const { parse, stringify } = JSON, run = eval, { values, methods, keeps } = parse(globals);
     for (const [name, member] of methods) values[name][member] = (...args) => {
       const { value, error } = parse(host(stringify([name, member, args])));
       if (error !== undefined) throw new Error(error);
       return value;
     };
-    run(prelude);
     for (const name in values) Reflect.set(globalThis, name, values[name]);
+    run(prelude);
+    const globalsNow = () => (keeps ? Object.entries(globalThis).map(([name, value]) => [name, stringify(value)]) : []);
+    const before = new Map(globalsNow());
     try {
       const value = run(source);
       if (value instanceof Promise) throw new Error('A script is synchronous, and cannot give a promise.');
-      return stringify({ value: stringify(value) ?? 'null' });
+      const kept = globalsNow().filter(([name, text]) => text !== undefined && text !== before.get(name));
+      return stringify({ value: stringify(value) ?? 'null', kept });
     } catch (error) {
       const code = typeof error?.code === 'string' ? error.code : undefined;
-      return stringify({ error: { message: String(error?.message ?? error ?? 'out of memory').slice(0, 2000), code } });
+      const message = String(error?.message ?? error ?? 'out of memory').slice(0, 2000);
+      return stringify({ error: { message, code, stack: String(error?.stack ?? '').slice(0, 2000) } });
     }
   })`;
 
@@ -76,9 +86,25 @@ export async function serveScripts(load: (name: string) => unknown): Promise<voi
     return text;
   }
 
+  /** QuickJS says where it failed only in the stack, and never what it was that is not a function. */
+  function located(message: string, stack: string, source: string): string {
+    const [, line, column] = [...stack.matchAll(/<input>:(\d+):(\d+)/g)][0] ?? [];
+    if (!line) return message;
+    const before = source
+      .split('\n')
+      [Number(line) - 1]?.slice(0, Number(column) - 1)
+      .slice(-200);
+    const callee = message === 'not a function' ? /[\w$.]+$/.exec(before ?? '')?.[0] : undefined;
+    return `${callee ? `${callee} is ` : ''}${message} (line ${line} of the script)`;
+  }
+
   threads.parentPort?.on('message', (job: Job) => {
     report({ type: 'started' });
-    let ended: { value?: string; error?: { message: string; code?: string } };
+    let ended: {
+      value?: string;
+      kept?: [string, string][];
+      error?: { message: string; code?: string; stack?: string };
+    };
     let clean = true;
     try {
       ended = JSON.parse(evaluate(job)) as typeof ended;
@@ -87,7 +113,15 @@ export async function serveScripts(load: (name: string) => unknown): Promise<voi
       clean = false;
     }
     const exhausted = /out of memory|^null$/.test(ended.error?.message ?? '');
-    const error = exhausted ? { message: OUT_OF_MEMORY } : ended.error;
-    report({ type: 'ended', clean: clean && !exhausted, value: ended.value ?? 'null', error });
+    const { message, code, stack = '' } = ended.error ?? {};
+    const said = exhausted ? OUT_OF_MEMORY : code ? message : message && located(message, stack, job.source);
+    const error = said === undefined ? undefined : { message: said, code };
+    report({
+      type: 'ended',
+      clean: clean && !exhausted,
+      value: ended.value ?? 'null',
+      kept: ended.kept,
+      error,
+    });
   });
 }

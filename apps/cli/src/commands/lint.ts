@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { Form, FormError, decodeText, type ModelProblem } from '@countersign/bpmn';
+import { Form, FormError, compile, decodeText, type ModelProblem } from '@countersign/bpmn';
 import { readDecisions } from '@countersign/dmn';
 import { asRefusal, lint, type Report, type Segment } from '@countersign/lint';
 import { printResult, table, type CommonOptions } from '../command.js';
@@ -17,10 +17,11 @@ export default async function lintFiles(
   const forms = new Map<string, Form>();
   // Forms come first, since they say which tasks are votes.
   const others = paths.map((path, index) => readOtherFile(path, texts[index] ?? '', forms));
+  const processes = texts.flatMap((text, index) => (others[index] ? [] : compile(text).processes));
   const files = paths.map((file, index): FileReport => {
     const problems = others[index];
     if (problems) return { file, processes: [], findings: problems.map(asRefusal) };
-    return { file, ...lint(texts[index] ?? '', { forms }) };
+    return { file, ...lint(texts[index] ?? '', { forms, others: processes }) };
   });
 
   const findings = files.flatMap((file) => file.findings);

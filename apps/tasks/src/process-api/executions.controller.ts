@@ -5,9 +5,8 @@ import { plainText } from '@countersign/runtime';
 import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { transientVariables, variables } from './variables.js';
+import { given, givenIn } from './variables.js';
 
-const given = { variables: variables.nullish(), transientVariables };
 const name = plainText(255).min(1);
 
 const nudging = z.discriminatedUnion('action', [
@@ -16,7 +15,12 @@ const nudging = z.discriminatedUnion('action', [
   z.strictObject({ action: z.literal('messageEventReceived'), messageName: name, ...given }),
 ]);
 
-const signalling = z.strictObject({ signalName: name, async: z.boolean().nullish(), ...given });
+const signalling = z
+  .strictObject({ signalName: name, async: z.boolean().nullish(), ...given })
+  .refine((body) => !body.async || !body.transientVariables?.length, {
+    path: ['transientVariables'],
+    error: 'cannot wait in a job: leave out async',
+  });
 
 @AllowSignedIn()
 @Controller('process-api')
@@ -47,7 +51,7 @@ export class ExecutionsController {
     @Body({ schema: nudging }) body: z.output<typeof nudging>,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Row | undefined> {
-    await this.engine.events.deliver(caller, id, nudgeOf(body), body.variables ?? []);
+    await this.engine.events.deliver(caller, id, nudgeOf(body), givenIn(body));
     const [execution] = (await this.list(caller, { id })).data;
     if (!execution) void reply.status(204);
     return execution;
@@ -59,7 +63,7 @@ export class ExecutionsController {
     @Body({ schema: signalling }) body: z.output<typeof signalling>,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<void> {
-    await this.engine.events.signal(caller, body.signalName, body.variables ?? [], body.async ?? false);
+    await this.engine.events.signal(caller, body.signalName, givenIn(body), body.async ?? false);
     void reply.status(body.async ? 202 : 204);
   }
 

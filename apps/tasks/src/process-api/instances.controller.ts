@@ -4,7 +4,7 @@ import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { plainText } from '@countersign/runtime';
 import { Body, Controller, Delete, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { transientVariables, variables } from './variables.js';
+import { given, givenIn } from './variables.js';
 
 const starting = z
   .strictObject({
@@ -13,8 +13,7 @@ const starting = z
     message: plainText(255).nullish(),
     businessKey: plainText(255).nullish(),
     name: plainText(255).nullish(),
-    variables: variables.nullish(),
-    transientVariables,
+    ...given,
     returnVariables: z.boolean().nullish(),
   })
   .refine(
@@ -27,6 +26,12 @@ const starting = z
   );
 
 const acting = z.strictObject({ action: z.enum(['suspend', 'activate']) });
+
+const activityIds = z.array(plainText(255)).max(1_000);
+const moving = z.strictObject({
+  cancelActivityIds: activityIds.min(1),
+  startActivityIds: activityIds.min(1),
+});
 
 const deleting = z.object({ deleteReason: plainText(1_000).optional() });
 
@@ -46,7 +51,7 @@ export class InstancesController {
       definition: [processDefinitionKey, message, processDefinitionId].find(Boolean) ?? '',
       businessKey,
       name,
-      variables: body.variables ?? [],
+      variables: givenIn(body),
     });
     return {
       id,
@@ -98,6 +103,19 @@ export class InstancesController {
   @HttpCode(200)
   evaluateConditions(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
     return this.engine.variables.set(caller, id, []);
+  }
+
+  @Post('runtime/process-instances/:id/change-state')
+  @HttpCode(200)
+  changeState(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+    @Body({ schema: moving }) body: z.output<typeof moving>,
+  ): Promise<void> {
+    return this.engine.instances.changeState(caller, id, {
+      cancel: body.cancelActivityIds,
+      start: body.startActivityIds,
+    });
   }
 
   @Delete('runtime/process-instances/:id')

@@ -21,7 +21,10 @@ const LISTS = new Map<string, ListName>([
   ['deadletter-jobs', 'deadLetterJobs'],
 ]);
 
-const acting = z.strictObject({ action: z.enum(['execute', 'move']) });
+const acting = z.discriminatedUnion('action', [
+  z.strictObject({ action: z.enum(['execute', 'move']) }),
+  z.strictObject({ action: z.literal('reschedule'), dueDate: z.iso.datetime({ offset: true }) }),
+]);
 
 @AllowSignedIn()
 @Controller('process-api/management/:kind')
@@ -56,10 +59,11 @@ export class JobsController {
     @CurrentCaller() caller: Caller,
     @Param('kind') kind: string,
     @Param('id') id: string,
-    @Body({ schema: acting }) { action }: z.output<typeof acting>,
+    @Body({ schema: acting }) body: z.output<typeof acting>,
   ): Promise<void> {
     await this.get(caller, kind, id);
-    if (action === 'execute') await this.engine.jobs.execute(caller, id);
+    if (body.action === 'execute') await this.engine.jobs.execute(caller, id);
+    else if (body.action === 'reschedule') await this.engine.jobs.release(caller, id, new Date(body.dueDate));
     else await this.engine.jobs.release(caller, id);
   }
 }

@@ -5,7 +5,7 @@ import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { plainText } from '@countersign/runtime';
 import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { transientVariables, variables } from './variables.js';
+import { given, givenIn } from './variables.js';
 
 const user = plainText(255);
 
@@ -14,19 +14,21 @@ const acting = z
   .strictObject({
     action: z.enum(['claim', 'unclaim', 'complete', 'delegate', 'resolve']),
     assignee: user.nullish(),
-    variables: variables.nullish(),
+    ...given,
     outcome: z.null().optional(),
     formDefinitionId: z.null().optional(),
-    transientVariables,
   })
   .refine(({ action, assignee }) => action !== 'delegate' || assignee, {
     path: ['assignee'],
     error: 'is required',
   })
-  .refine(({ action, variables }) => !variables?.length || action === 'complete' || action === 'resolve', {
-    path: ['variables'],
-    error: 'are taken only by complete and resolve',
-  });
+  .refine(
+    ({ action, ...body }) => givenIn(body).length === 0 || action === 'complete' || action === 'resolve',
+    {
+      path: ['variables'],
+      error: 'are taken only by complete and resolve',
+    },
+  );
 
 const time = z.union([z.iso.datetime({ offset: true }), z.iso.date()]).transform((text) => Date.parse(text));
 
@@ -75,7 +77,7 @@ export class TasksController {
     @Param('id') id: string,
     @Body({ schema: acting }) body: z.output<typeof acting>,
   ): Promise<void> {
-    return this.engine.tasks.act(caller, id, moveOf(body, caller), body.variables ?? []);
+    return this.engine.tasks.act(caller, id, moveOf(body, caller), givenIn(body));
   }
 
   @Put('runtime/tasks/:id')

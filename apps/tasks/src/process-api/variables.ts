@@ -1,4 +1,4 @@
-import type { Json, Variable } from '@countersign/bpmn';
+import { TRANSIENT, type Json, type Variable } from '@countersign/bpmn';
 import { typeOf } from '@countersign/engine';
 import { Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
 import { z } from 'zod';
@@ -41,11 +41,13 @@ const variable = z
 /** Flowable's list of `{name, value, type}`. */
 export const variables = z.array(variable).max(10_000);
 
-/** Flowable's clients may send the field empty. */
-export const transientVariables = z
-  .array(z.unknown())
-  .max(0, 'are not supported: send them as variables')
-  .nullish();
+/** The fields of a body that give variables, which `givenIn` makes one list of. */
+export const given = { variables: variables.nullish(), transientVariables: variables.nullish() };
+
+export function givenIn(body: Partial<Record<keyof typeof given, Variable[] | null>>): Variable[] {
+  const passing = (body.transientVariables ?? []).map((one) => ({ ...one, type: TRANSIENT }));
+  return [...(body.variables ?? []), ...passing];
+}
 
 export const scoped = z.object({ scope: z.enum(['local', 'global']).nullish() });
 export const onlyLocal = z.object({ scope: z.literal('local').optional() });

@@ -7,6 +7,7 @@ import { seam } from '@countersign/contracts';
 import { RpcServer, connect } from '@countersign/rpc';
 import { Keyring, type SeamMessage } from '@countersign/seam';
 import { TestIssuer, createTestDatabase } from '@countersign/testing';
+import pg from 'pg';
 import { settingsSchema } from '../settings.js';
 import { startTaskService } from '../start.js';
 
@@ -94,6 +95,12 @@ export async function startTestService(moreSettings: object = {}) {
       });
       const isJson = response.headers.get('content-type')?.includes('json');
       return { status: response.status, body: await (isJson ? response.json() : response.text()) };
+    },
+
+    async query(text: string, values: unknown[]): Promise<unknown[]> {
+      const client = new pg.Client(database.url);
+      await client.connect();
+      return (await client.query(text, values).finally(() => client.end())).rows as unknown[];
     },
 
     async fromSaga(message: SeamMessage): Promise<void> {

@@ -21,7 +21,7 @@ export interface HandlerCall {
 
 export type Work =
   | { kind: 'handler'; name: string; fields: JsonObject; args: Json[] }
-  | { kind: 'script'; source: string }
+  | { kind: 'script'; source: string; storesGlobals?: boolean }
   | ({ kind: 'http' } & HttpRequest)
   | ({ kind: 'decision' } & DecisionReference)
   | { kind: 'business-days'; days: number; from: number };
@@ -45,6 +45,7 @@ export interface DecisionReference {
 export interface Edits {
   variables?: JsonObject;
   locals?: JsonObject;
+  transients?: JsonObject;
   removed?: string[];
   task?: Task;
 }

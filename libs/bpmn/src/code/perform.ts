@@ -2,6 +2,7 @@ import { BpmnError } from '../bpmn-error.js';
 import type { Json } from '../json.js';
 import type { Steps } from '../stepper/effects.js';
 import type { Execution } from '../stepper/execution.js';
+import { TRANSIENT } from '../stepper/state.js';
 import type { Edits, Work } from './call.js';
 
 /** What tells a listener, or a mapping's script, from the element's own work. */
@@ -35,10 +36,11 @@ export function* perform(execution: Execution, work: Work, aside?: Aside): Steps
 
 export function applyEdits(
   execution: Execution,
-  { removed = [], locals = {}, variables = {}, task }: Edits,
+  { removed = [], locals = {}, variables = {}, transients = {}, task }: Edits,
 ): void {
   for (const name of removed) execution.removeVariable(name);
   for (const [name, value] of Object.entries(locals)) execution.setLocal(name, value);
   for (const [name, value] of Object.entries(variables)) execution.setVariable(name, value);
+  for (const [name, value] of Object.entries(transients)) execution.setVariable(name, value, TRANSIENT);
   if (task) execution.token.task = task;
 }

@@ -6,6 +6,7 @@ import type { Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
 import type { Steps } from '../stepper/effects.js';
 import type { Execution } from '../stepper/execution.js';
+import type { Task } from '../stepper/task.js';
 import type { Work } from './call.js';
 import { perform, type Aside } from './perform.js';
 
@@ -36,7 +37,17 @@ export function readCode(xml: XmlElement, reader: Reader): Action | undefined {
   const script = xml.child('vendor:script');
   if (!script) return readNamed(xml, '', reader, aside);
   if (xml.attribute('type') === 'script') script.attribute('language');
-  return readScript(script, script.attribute('scriptFormat', 'language'), script.text, reader, aside);
+  const action = readScript(script, script.attribute('scriptFormat', 'language'), script.text, reader, aside);
+  const resultVariable = script.attribute('resultVariable');
+  if (!resultVariable) return action;
+  return {
+    ...action,
+    *run(execution, event) {
+      const result = yield* action.run(execution, event);
+      execution.setVariable(resultVariable, result);
+      return result;
+    },
+  };
 }
 
 /** A task spells these attributes with the prefix `vendor:`, and a listener with none. */
@@ -86,8 +97,10 @@ export function readScript(
   if (!source) reader.refuse(at, 'The script is empty. It must be written in the model.');
   if (language === 'juel') return readJuel(at, source, reader, aside);
   if (language === 'feel') return evaluating(readFeel(at, source, reader), aside);
-  if (JAVASCRIPT.includes(language))
-    return { script: source, ...performing(() => ({ kind: 'script', source }), aside) };
+  if (JAVASCRIPT.includes(language)) {
+    const storesGlobals = reader.flag(at, 'vendor:autoStoreVariables');
+    return { script: source, ...performing(() => ({ kind: 'script', source, storesGlobals }), aside) };
+  }
   const name = `script:${language}`;
   return {
     handler: name,
@@ -138,9 +151,9 @@ function readJuel(at: XmlElement, source: string, reader: Reader, aside?: Aside)
 
 function evaluating(value: (scope: Scope) => Json, aside?: Aside): Action {
   return {
-    *run(execution) {
+    *run(execution, event) {
       yield* [];
-      return value(scopeOf(execution, aside));
+      return value(scopeOf(execution, aside, event));
     },
   };
 }
@@ -148,14 +161,30 @@ function evaluating(value: (scope: Scope) => Json, aside?: Aside): Action {
 function performing(work: (scope: Scope) => Work, aside?: Aside): Action {
   return {
     run: (execution, event) =>
-      perform(execution, work(scopeOf(execution, aside)), aside && { ...aside, event: event ?? aside.event }),
+      perform(
+        execution,
+        work(scopeOf(execution, aside, event)),
+        aside && { ...aside, event: event ?? aside.event },
+      ),
   };
 }
 
-/** A task's listener also sees `task`. */
-function scopeOf(execution: Execution, aside?: Aside): Scope {
-  const { task } = execution.token;
-  if (!aside?.ofTask || !task) return execution;
-  const variable = (name: string) => (name === 'task' ? { ...task } : execution.variable(name));
-  return Object.create(execution, { variable: { value: variable } }) as Scope;
+/** A listener's `execution` has the name of the event, and a task's listener also sees `task`. */
+function scopeOf(execution: Execution, aside?: Aside, eventName = aside?.event): Scope {
+  const { task, elementId } = execution.token;
+  if (!aside || !eventName) return execution;
+  const described = { ...execution.execution, eventName };
+  const variable = (name: string) =>
+    name === 'task' && aside.ofTask && task
+      ? { ...task, ...described, ...vendorsView(task), taskDefinitionKey: elementId }
+      : execution.variable(name);
+  return Object.create(execution, {
+    variable: { value: variable },
+    execution: { value: described },
+  }) as Scope;
+}
+
+function vendorsView({ id, dueAt, followUpAt, createdAt }: Task): JsonObject {
+  const shown = (at: number | null) => (at === null ? null : new Date(at).toISOString());
+  return { id, dueDate: shown(dueAt), followUpDate: shown(followUpAt), createTime: shown(createdAt) };
 }

@@ -2,6 +2,7 @@ import type { Json, JsonObject } from '../json.js';
 import type { Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
 import type { Execution } from '../stepper/execution.js';
+import { TRANSIENT } from '../stepper/state.js';
 
 /** Gathers variables from each completed instance of a multi-instance into a list of objects. */
 export interface Aggregation {
@@ -14,7 +15,9 @@ export interface Aggregation {
 
 export function readAggregation(loop: XmlElement, reader: Reader): Aggregation | undefined {
   const lists = loop.extensions('vendor:variableAggregation').map((xml) => {
-    const target = xml.attribute('target');
+    const target = reader.attribute(xml, 'target', 'targetExpression');
+    const type = reader.flag(xml, 'storeAsTransientVariable') ? TRANSIENT : undefined;
+    const overview = reader.flag(xml, 'createOverviewVariable') ?? false;
     if (!target) reader.refuse(xml, 'A variableAggregation needs a target.');
     const members = xml
       .children((name) => name === 'variable' || name === 'vendor:variable')
@@ -28,9 +31,19 @@ export function readAggregation(loop: XmlElement, reader: Reader): Aggregation |
           expression?.evaluate(instance) ?? instance.variable(source ?? '') ?? null;
         return { source, name: name ?? '', valueIn };
       });
-    return { target: target ?? '', members };
+    return { target, type, overview, members };
   });
   if (lists.length === 0) return undefined;
+
+  /** An overview is the list so far. */
+  function publish(body: Execution, soFar: boolean): void {
+    const gathered = (body.token.loop?.gathered ?? []).toSorted((a, b) => a.index - b.index);
+    for (const [position, { target, type, overview }] of lists.entries()) {
+      if (soFar && !overview) continue;
+      const list = gathered.map(({ values }) => values[position] ?? null);
+      body.setVariable(target?.text(body) ?? '', list, type);
+    }
+  }
 
   return {
     begin(instance) {
@@ -38,20 +51,18 @@ export function readAggregation(loop: XmlElement, reader: Reader): Aggregation |
         if (source) instance.setLocal(source, instance.variable(source) ?? null);
       }
     },
-    gather({ token: { loop: state } }, instance) {
+    gather(body, instance) {
       const values = lists.map(({ members }): JsonObject =>
-        Object.fromEntries(members.map(({ name, valueIn }) => [name, valueIn(instance)])),
+        members.length > 0
+          ? Object.fromEntries(members.map(({ name, valueIn }) => [name, valueIn(instance)]))
+          : Object.fromEntries(
+              Object.entries(instance.token.variables ?? {}).filter(([name]) => name !== 'loopCounter'),
+            ),
       );
-      if (state) (state.gathered ??= []).push({ index: instance.token.loopIndex ?? 0, values });
+      const { loop } = body.token;
+      if (loop) (loop.gathered ??= []).push({ index: instance.token.loopIndex ?? 0, values });
+      if (lists.some(({ overview }) => overview)) publish(body, true);
     },
-    publish(body) {
-      const gathered = (body.token.loop?.gathered ?? []).toSorted((a, b) => a.index - b.index);
-      for (const [position, { target }] of lists.entries()) {
-        body.setVariable(
-          target,
-          gathered.map(({ values }) => values[position] ?? null),
-        );
-      }
-    },
+    publish: (body) => publish(body, false),
   };
 }

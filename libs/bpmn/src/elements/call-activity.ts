@@ -11,6 +11,10 @@ import type { Execution } from '../stepper/execution.js';
 export function readCallActivity(xml: XmlElement, reader: Reader): Processor {
   const key = reader.attribute(xml, 'calledElement');
   const version = readBinding(xml, reader);
+  const by = xml.attribute('vendor:calledElementType') ?? 'key';
+  if (by !== 'key' && by !== 'id') reader.refuse(xml, 'A calledElementType is key or id.');
+  // A definition's id begins with its key and its version.
+  const split = (text: string) => (by === 'id' ? text.split(':') : [text]);
   const [inward, outward] = [readPassing(xml, 'in', reader), readPassing(xml, 'out', reader)];
   const inherits = reader.flag(xml, 'vendor:inheritVariables');
   const inheritsKey = reader.flag(xml, 'vendor:inheritBusinessKey');
@@ -23,16 +27,17 @@ export function readCallActivity(xml: XmlElement, reader: Reader): Processor {
   );
 
   return {
-    traits: { calls: key?.source },
+    traits: { calls: key?.constant === undefined ? key?.source : split(key.constant)[0] },
     *enter(execution) {
       if (callDepth(execution) >= LIMITS.callDepth)
         throw new Error(`Calls may nest ${LIMITS.callDepth} deep.`);
       let definitionId = '';
+      const [calledKey = '', number] = split(key?.text(execution) ?? '');
       yield {
         type: 'load-definition',
         callerId: execution.process.definitionId,
-        key: key?.text(execution) ?? '',
-        version: version(execution),
+        key: calledKey,
+        version: number === undefined ? version(execution) : parseVersion(number),
         found: (id) => (definitionId = id),
       };
       const instanceId = execution.run.context.newId();
@@ -74,10 +79,13 @@ function readBinding(xml: XmlElement, reader: Reader): (execution: Execution) =>
   }
   return (execution) => {
     if (binding !== 'version') return together ? 'same-deployment' : 'latest';
-    const text = number?.text(execution) ?? '';
-    if (!/^\d{1,9}$/.test(text)) throw new Error('A version is a whole number.');
-    return Number(text);
+    return parseVersion(number?.text(execution) ?? '');
   };
+}
+
+function parseVersion(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new Error('A version is a whole number.');
+  return Number(text);
 }
 
 function callDepth({ scopes }: Execution): number {

@@ -41,10 +41,11 @@ export function readParallelGateway(): Processor {
       const needed = waiting[0]?.node.incoming.length ?? 0;
       return waiting.length >= needed ? waiting.slice(0, needed) : undefined;
     },
-    check: ({ outgoing }) =>
-      outgoing
-        .filter(({ condition }) => condition)
-        .map(({ id }) => `It would ignore the condition of "${id}".`),
+    // As BPMN says, it takes every flow, whatever the flow's condition. The linter warns of those.
+    *choose({ node }) {
+      yield* [];
+      return node.outgoing;
+    },
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Expression } from '../expressions/expression.js';
+import type { Scope } from '../expressions/library.js';
 import { mismatch } from '../expressions/values.js';
 import type { Json } from '../json.js';
 import { LIMITS } from '../limits.js';
@@ -45,6 +46,7 @@ export function readLoop(activity: XmlElement, reader: Reader): Loop | undefined
   const flag = (at: XmlElement, name: string) => reader.flag(at, `vendor:${name}`) ?? false;
   return {
     sequential,
+    fewest: fewestInstances(cardinality, enough),
     // Flowable's `async` is about each instance. Camunda says that on the loop, and the whole on the activity.
     asyncBefore: {
       whole: flag(activity, 'asyncBefore'),
@@ -52,7 +54,7 @@ export function readLoop(activity: XmlElement, reader: Reader): Loop | undefined
     },
     asyncAfter: {
       whole: flag(activity, 'asyncAfter') || flag(activity, 'asyncLeave'),
-      each: flag(xml, 'asyncAfter'),
+      each: flag(xml, 'asyncAfter') || flag(activity, 'completeAsync'),
     },
     exclusive: reader.flag(xml, 'vendor:exclusive') ?? true,
     body: {
@@ -80,6 +82,33 @@ export function readLoop(activity: XmlElement, reader: Reader): Loop | undefined
       },
     },
   };
+}
+
+/** As far as the model tells. A condition that reads more than the counters may hold at once. */
+function fewestInstances(
+  cardinality: Expression | undefined,
+  enough: Expression | undefined,
+): number | undefined {
+  const attempt = <Result>(work: (scope: Scope) => Result, counters: Record<string, number | undefined>) => {
+    try {
+      return work({ variable: (name) => counters[name], execution: {}, now: 0 });
+    } catch {
+      return undefined;
+    }
+  };
+  const total = cardinality && attempt((scope) => parseCount(cardinality.text(scope)), {});
+  if (!enough) return total;
+  for (let completed = 1; completed < Math.min(total ?? Infinity, 10); completed++) {
+    const holds = attempt((scope) => enough.holds(scope), {
+      nrOfInstances: total,
+      nrOfCompletedInstances: completed,
+    });
+    if (holds !== false)
+      return holds || total !== undefined || !/nrOf(Active)?Instances/.test(enough.source)
+        ? completed
+        : undefined;
+  }
+  return total;
 }
 
 function showCounts(body: Execution): void {

@@ -11,6 +11,7 @@ export function readReceiveTask(xml: XmlElement, reader: Reader): Processor {
   const message = saga.named ? {} : readNamed(xml, 'message', reader);
   return {
     event: message.name ? { kind: 'message', ...message } : undefined,
+    traits: { triggerable: true },
     enter(execution) {
       if (execution.token.caught) execution.complete();
       else if (message.name) arm(execution, execution.node);

@@ -1,14 +1,19 @@
+import { BpmnError } from '../bpmn-error.js';
 import { readNamed, readScript, type Action } from '../code/read-code.js';
 import type { TaskTraits } from '../code/traits.js';
 import type { Processor } from '../model.js';
 import type { Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
+import { TRANSIENT } from '../stepper/state.js';
+import { readConnector } from './connector.js';
 import { readCamundaDecision, readFlowableDecision } from './decision-task.js';
+import { readExternalTask } from './external-task.js';
 import { readHttpTask } from './http-task.js';
-import { parsePriority } from './user-task.js';
+import { readMailTask } from './mail-task.js';
 
 const TYPES = new Map([
   ['http', readHttpTask],
+  ['mail', readMailTask],
   ['dmn', readFlowableDecision],
   ['external', readExternalTask],
   ['external-worker', readExternalTask],
@@ -18,6 +23,8 @@ const TYPES = new Map([
 export function readServiceTask(xml: XmlElement, reader: Reader): Processor {
   const type = xml.attribute('vendor:type');
   const read = xml.attribute('vendor:decisionRef') ? readCamundaDecision : TYPES.get(type ?? '');
+  const connector = xml.extension('vendor:connector');
+  if (connector) return withEffect(readConnector(connector, reader), xml, reader);
   if (read) return withEffect(read(xml, reader), xml, reader);
   if (type) {
     reader.refuse(xml, `The types of task are ${[...TYPES.keys()].join(', ')}, and not "${type}".`);
@@ -33,9 +40,6 @@ export function readServiceTask(xml: XmlElement, reader: Reader): Processor {
 }
 
 export function readScriptTask(xml: XmlElement, reader: Reader): Processor {
-  if (reader.flag(xml, 'vendor:autoStoreVariables')) {
-    reader.refuse(xml, 'A script keeps a variable by execution.setVariable, and not by autoStoreVariables.');
-  }
   const action = readScript(xml, xml.attribute('scriptFormat'), xml.child('script')?.text ?? '', reader);
   const { handler, script } = action;
   const traits = {
@@ -50,36 +54,38 @@ export function readScriptTask(xml: XmlElement, reader: Reader): Processor {
 function running(action: Action, traits: TaskTraits, xml: XmlElement, reader: Reader): Processor {
   const resultVariable = xml.attribute('vendor:resultVariable', 'vendor:resultVariableName');
   const local = reader.flag(xml, 'vendor:useLocalScopeForResultVariable');
+  const type = reader.flag(xml, 'vendor:storeResultVariableAsTransient') ? TRANSIENT : undefined;
+  const triggerable = reader.flag(xml, 'vendor:triggerable') ?? false;
+  const mapped = readMappedExceptions(xml, reader);
   return {
-    traits,
+    traits: { ...traits, triggerable },
     *enter(execution) {
-      const result = yield* action.run(execution);
-      if (resultVariable && local) execution.parent?.setLocal(resultVariable, result);
-      else if (resultVariable) execution.setVariable(resultVariable, result);
-      execution.complete();
+      let result;
+      try {
+        result = yield* action.run(execution);
+      } catch (error) {
+        throw mapped(error);
+      }
+      if (resultVariable && local) execution.parent?.setLocal(resultVariable, result, type);
+      else if (resultVariable) execution.setVariable(resultVariable, result, type);
+      if (!triggerable) execution.complete();
     },
   };
 }
 
-/** Waits until a worker has taken its job and finished it. */
-function readExternalTask(xml: XmlElement, reader: Reader): Processor {
-  const topic = reader.attribute(xml, 'vendor:topic');
-  const priority = reader.attribute(xml, 'vendor:taskPriority');
-  reader.tryConstant(xml, priority, parsePriority);
-  if (!topic) reader.refuse(xml, 'An external task needs a topic.');
-  return {
-    traits: { topic: topic?.source, idempotencyKey: true },
-    enter(execution) {
-      const name = topic?.text(execution) ?? '';
-      if (!name || name.length > 255) throw new Error('A topic has from 1 to 255 characters.');
-      execution.addJob({
-        kind: 'external',
-        topic: name,
-        priority: parsePriority(priority?.text(execution) ?? '0'),
-        elementId: execution.node.id,
-        dueAt: execution.now,
-      });
-    },
+/** `flowable:mapException` turns a failure into a BPMN error, by the `name` of what was thrown, or else whatever it is. */
+function readMappedExceptions(xml: XmlElement, reader: Reader): (error: unknown) => unknown {
+  const mappings = xml.extensions('vendor:mapException').map((mapping) => {
+    const code = mapping.attribute('errorCode');
+    if (!code) reader.refuse(mapping, 'A mapException needs an errorCode.');
+    return { code: code ?? '', name: mapping.text, orKin: reader.flag(mapping, 'includeChildExceptions') };
+  });
+  return (error) => {
+    if (!(error instanceof Error) || error instanceof BpmnError) return error;
+    const mapping =
+      mappings.find(({ name }) => [name, name.split('.').at(-1)].includes(error.name)) ??
+      mappings.find(({ name, orKin }) => !name || (orKin && /^java\.lang\.(Runtime)?Exception$/.test(name)));
+    return mapping ? new BpmnError(mapping.code, error.message) : error;
   };
 }
 

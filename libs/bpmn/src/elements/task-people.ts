@@ -18,16 +18,22 @@ export function readPeople(xml: XmlElement, reader: Reader): (scope: Scope) => P
   const assignee = assigned ?? reader.expression(xml, formalText(xml.child('humanPerformer')));
   const [users, groups] = [[listedUsers], [listedGroups]];
   for (const role of xml.children('potentialOwner')) {
-    for (const entry of formalText(role)?.match(/(?:[$#]\{[^{}]*\}|[^,])+/g) ?? []) {
-      const [, kind, name = entry] = /^(user|group)\((.*)\)$/s.exec(entry.trim()) ?? [];
-      (kind === 'user' ? users : groups).push(reader.expression(role, name.trim()));
-    }
+    for (const { kind, name } of principalsIn(role))
+      (kind === 'user' ? users : groups).push(reader.expression(role, name));
   }
   return (scope) => ({
     assignee: assignee?.text(scope) || null,
     owner: owner?.text(scope) || null,
     candidateUsers: users.flatMap((expression) => names(expression, scope)),
     candidateGroups: groups.flatMap((expression) => names(expression, scope)),
+  });
+}
+
+/** A role's list of `user(name)` and `group(name)`. A bare name is a group's. */
+export function principalsIn(role: XmlElement): { kind: string; name: string }[] {
+  return (formalText(role)?.match(/(?:[$#]\{[^{}]*\}|[^,])+/g) ?? []).map((entry) => {
+    const [, kind = 'group', name = entry] = /^(user|group)\((.*)\)$/s.exec(entry.trim()) ?? [];
+    return { kind, name: name.trim() };
   });
 }
 

@@ -2,6 +2,7 @@ import { perform } from '../code/perform.js';
 import type { Expression } from '../expressions/expression.js';
 import { toText } from '../expressions/values.js';
 import { readInlineForm } from '../forms/inline-form.js';
+import type { Json } from '../json.js';
 import type { Processor } from '../model.js';
 import { splitList, type Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
@@ -26,6 +27,7 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
   const listeners = readTaskListeners(xml, reader);
   const formKey = xml.attribute('vendor:formKey', 'vendor:formRef');
   xml.attribute('vendor:formRefBinding', 'vendor:sameDeployment');
+  const shownFormKey = reader.expression(xml, formKey);
   const idVariable = xml.attribute('vendor:taskIdVariableName');
   const completerVariable = xml.attribute('vendor:taskCompleterVariableName');
   const differentFrom = splitList(xml.attribute('countersign:differentFrom'), /[\s,]/);
@@ -68,7 +70,7 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
         name: text(name),
         description: text(description),
         category: text(category),
-        formKey: formKey ?? null,
+        formKey: text(shownFormKey),
         priority: rank ? parsePriority(rank) : DEFAULT_PRIORITY,
         createdAt: execution.now,
         dueAt: yield* dueAt(execution),
@@ -85,6 +87,7 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
       yield* announce(execution, 'create');
       const task = checked(taskOf(execution));
       execution.record({ type: 'task-created', task });
+      listeners.setTimers(execution);
       if (escalateTo && task.dueAt !== null) {
         execution.addJob({ kind: 'timer', elementId: execution.node.id, dueAt: task.dueAt });
       }
@@ -99,24 +102,15 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
     },
     exit: (execution) => close(execution, 'complete'),
     abort: (execution) => close(execution, 'delete'),
-    /** Escalation: the task is taken from whoever has it, and offered to more groups. */
-    timerFired(execution) {
+    *timerFired(execution, job) {
       const before = taskOf(execution);
-      const candidateGroups = [
-        ...before.candidateGroups,
-        ...splitList(toText(escalateTo?.evaluate(execution) ?? null)),
-      ];
-      const task = checked({
-        ...before,
-        candidateGroups,
-        assignee: null,
-        claimedAt: null,
-        owner: null,
-        delegation: null,
-      });
-      execution.token.task = task;
-      execution.record({ type: 'task-changed', task });
-      execution.notify(before.assignee ? 'assignment' : 'update');
+      if (job.timeout === undefined)
+        execution.token.task = escalated(before, escalateTo?.evaluate(execution));
+      else yield* listeners.timedOut(execution, job);
+      const task = taskOf(execution);
+      if (task === before) return;
+      execution.record({ type: 'task-changed', task: checked(task) });
+      execution.notify(task.assignee === before.assignee ? 'update' : 'assignment');
     },
     check: (_node, { nodes }) =>
       differentFrom
@@ -129,6 +123,19 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
 export function excludedUsers({ process, token }: Execution): string[] {
   const excluding = process.doneBy.filter(({ elementId }) => token.task?.differentFrom.includes(elementId));
   return [...new Set(excluding.map(({ user }) => user))];
+}
+
+/** The task is taken from whoever has it, and offered to more groups. */
+function escalated(task: Task, groups: Json = null): Task {
+  const candidateGroups = [...task.candidateGroups, ...splitList(toText(groups))];
+  return checked({
+    ...task,
+    candidateGroups,
+    assignee: null,
+    claimedAt: null,
+    owner: null,
+    delegation: null,
+  });
 }
 
 function taskOf({ token }: Execution): Task {

@@ -1,5 +1,6 @@
 import { UnknownVariable } from '../expressions/values.js';
 import type { FlowNode } from '../model.js';
+import type { Source } from '../reading/passing.js';
 import { StepError } from '../step-error.js';
 import type { Steps } from '../stepper/effects.js';
 import { end, interrupt, interruptInside } from '../stepper/ending.js';
@@ -40,15 +41,19 @@ export function* happen(holder: Execution, event: FlowNode, payload: Variable[] 
 
 /** What an event takes from the variables that came with its trigger: those that it maps, or else all. */
 export function admit({ event }: FlowNode, payload: Variable[], holder: Execution): Variable[] {
-  if (!event?.passing) return payload;
+  return event?.passing?.(sourceOf(payload, holder)) ?? payload;
+}
+
+/** Variables that came from outside, for a mapping to pick from. */
+export function sourceOf(payload: Variable[], holder: Execution): Source {
   const given = new Map(payload.map((variable) => [variable.name, variable]));
-  return event.passing({
+  return {
     execution: holder.execution,
     now: holder.now,
     variable: (name) => given.get(name)?.value,
     variableType: (name) => given.get(name)?.type,
     variables: () => Object.fromEntries(payload.map(({ name, value }) => [name, value])),
-  });
+  };
 }
 
 export function* catchSubscribed(holder: Execution, subscriptionId: string, payload?: Variable[]): Steps {
@@ -60,7 +65,7 @@ export function* timerFired(holder: Execution, job: Job): Steps {
   const event = holder.nodeById(job.elementId);
   const turn = event.interrupts ? undefined : nextTurn(job, holder.now);
   if (turn) holder.addJob({ kind: 'timer', elementId: event.id, ...turn });
-  if (event.processor.timerFired) event.processor.timerFired(holder);
+  if (event.processor.timerFired) yield* event.processor.timerFired(holder, job) ?? [];
   else yield* happen(holder, event);
 }
 
@@ -69,8 +74,11 @@ export function planConditions(run: Run): boolean {
   for (const holder of run.with('conditional ')) {
     for (const subscription of holder.token.subscriptions ?? []) {
       if (subscription.kind !== 'conditional') continue;
-      const held = holds(holder, holder.nodeById(subscription.elementId));
-      if (held && !subscription.held) run.plan('catch', holder, subscription.id);
+      const node = holder.nodeById(subscription.elementId);
+      const watched = node.event?.watches;
+      const held = watched ? watched.look(holder) : holds(holder, node);
+      const fires = watched ? watched.fires(subscription.held, held) : held && !subscription.held;
+      if (fires) run.plan('catch', holder, subscription.id);
       subscription.held = held;
     }
   }

@@ -3,6 +3,7 @@ import type { Scope } from '../expressions/library.js';
 import { readPassing, type Passing } from '../reading/passing.js';
 import type { Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
+import { TRANSIENT } from '../stepper/state.js';
 import { readSchedule, type Turn } from './schedule.js';
 
 export type EventKind = keyof typeof READERS | 'data';
@@ -19,6 +20,8 @@ export interface EventDefinition {
   /** A timer's first turn, unless it has none left. */
   schedule?: ((scope: Scope) => Turn | undefined) | undefined;
   condition?: Expression | undefined;
+  /** Flowable's variable listener, which is a condition on a variable's having changed. */
+  watches?: { look(scope: Scope): string | false; fires(before: unknown, now: unknown): boolean };
   /** A signal that stays within its process instance. */
   local?: boolean;
   /** A signal that is caught in jobs, or a compensation that is not waited for. */
@@ -26,6 +29,8 @@ export interface EventDefinition {
   message?: Expression | undefined;
   codeVariable?: string | undefined;
   messageVariable?: string | undefined;
+  /** The type that those two get. */
+  variableType?: string | undefined;
   /** How far a terminate event reaches, if beyond its own scope. */
   reach?: 'all' | 'multi-instance' | undefined;
 }
@@ -45,6 +50,9 @@ const READERS = {
     ...readCoded(xml, 'error', reader),
     codeVariable: xml.attribute('vendor:errorCodeVariable', 'vendor:errorVariableName'),
     messageVariable: xml.attribute('vendor:errorMessageVariable'),
+    variableType: reader.flag(xml, 'vendor:errorVariableTransient', 'vendor:errorVariableLocalScope')
+      ? TRANSIENT
+      : undefined,
   }),
   escalation: (xml, reader) => ({
     ...readCoded(xml, 'escalation', reader),
@@ -90,7 +98,24 @@ export function readDefinition(
       : undefined;
     return { kind, passing, ...(READERS[kind] as DefinitionReader)(xml, reader) };
   }
-  return undefined;
+  const listener = kinds.includes('conditional') && event.extension('vendor:variableListenerEventDefinition');
+  return listener ? { kind: 'conditional', watches: readVariableListener(listener, reader) } : undefined;
+}
+
+function readVariableListener(xml: XmlElement, reader: Reader): EventDefinition['watches'] {
+  const name = xml.attribute('variableName') ?? '';
+  const change = xml.attribute('variableChangeType') ?? 'all';
+  if (!name || !['all', 'create', 'update', 'createupdate'].includes(change))
+    reader.refuse(
+      xml,
+      'It needs a variableName, and a variableChangeType of all, create, update or createupdate.',
+    );
+  return {
+    look: (scope) => scope.variable(name) !== undefined && JSON.stringify(scope.variable(name)),
+    fires: (before, now) =>
+      before !== now &&
+      (change === 'all' || (now !== false && change.includes(before === false ? 'create' : 'update'))),
+  };
 }
 
 export function readNamed(

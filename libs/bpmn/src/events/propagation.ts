@@ -30,7 +30,7 @@ export function* propagate(thrower: Execution, kind: 'error' | 'escalation', thr
     const inside = from && !from.node.triggeredByEvent && !scope.isLoopBody ? node.eventStarts : [];
     const catcher = pick(inside) ?? pick(token.loopIndex === undefined ? node.boundaryEvents : []);
     if (!catcher) continue;
-    const { codeVariable, messageVariable, passing } = catcher.event ?? {};
+    const { codeVariable, messageVariable, variableType: type, passing } = catcher.event ?? {};
     yield* happen(scope, catcher, [
       ...(passing
         ? [
@@ -38,8 +38,8 @@ export function* propagate(thrower: Execution, kind: 'error' | 'escalation', thr
             { name: 'errorMessage', value: thrown.message },
           ]
         : []),
-      ...(codeVariable ? [{ name: codeVariable, value: thrown.code }] : []),
-      ...(messageVariable ? [{ name: messageVariable, value: thrown.message }] : []),
+      ...(codeVariable ? [{ name: codeVariable, value: thrown.code, type }] : []),
+      ...(messageVariable ? [{ name: messageVariable, value: thrown.message, type }] : []),
     ]);
     return true;
   }

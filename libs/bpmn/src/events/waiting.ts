@@ -29,7 +29,13 @@ export function arm(holder: Execution, node: FlowNode): void {
     if (name.length > LIMITS.nameCharacters) {
       throw new Error(`The name of a ${event.kind} may have ${LIMITS.nameCharacters} characters.`);
     }
-    const subscription = { id: holder.run.context.newId(), kind: event.kind, name, elementId };
+    const subscription = {
+      id: holder.run.context.newId(),
+      kind: event.kind,
+      name,
+      elementId,
+      held: event.watches?.look(holder),
+    };
     (holder.token.subscriptions ??= []).push(subscription);
     holder.reindex();
     holder.record({ type: 'subscribed', subscription }, node);

@@ -1,6 +1,8 @@
 import { isJsonObject, type Json } from '../json.js';
+import { TRANSIENT } from '../stepper/state.js';
 import { CONVERSIONS } from './conversions.js';
 import { DATE_METHODS, partOfDate } from './dates.js';
+import { DECISION_FUNCTIONS } from './decision-functions.js';
 import { STRICT, equal, isEmpty } from './operators.js';
 import { TEXT_METHODS, onText } from './text.js';
 import { ExpressionError, isDecimal, mismatch, toDecimal, toJson, toText, type Value } from './values.js';
@@ -14,7 +16,7 @@ export interface Scope {
   readonly now: number;
   /** Who is acting, if a person is. */
   readonly actor?: string | null;
-  setVariable?(name: string, value: Json): void;
+  setVariable?(name: string, value: Json, type?: string): void;
   /** These two concern only the innermost scope. */
   localVariable?(name: string): Json | undefined;
   setLocal?(name: string, value: Json): void;
@@ -56,6 +58,7 @@ export const FUNCTIONS = new Map<string, Callable>([
   ['now', ({ now }) => new Date(now).toISOString()],
   ['dateTime', ({ now }) => new Date(now).toISOString()],
   ['currentUser', ({ actor }) => actor ?? null],
+  ...DECISION_FUNCTIONS,
   ...Object.entries(ON_VARIABLES).flatMap(([names, callable]) =>
     names.split(' ').map((name): [string, Callable] => [`vars:${name}`, callable]),
   ),
@@ -94,6 +97,11 @@ export const METHODS = new Map<string, Callable>([
   ['getVariable', onExecution((scope, name) => scope.variable(name) ?? null)],
   ['hasVariable', onExecution((scope, name) => scope.variable(name) !== undefined)],
   ['setVariable', onExecution((scope, name, value) => (writable(scope).setVariable(name, value), null))],
+  ['getTransientVariable', onExecution((scope, name) => scope.variable(name) ?? null)],
+  [
+    'setTransientVariable',
+    onExecution((scope, name, value) => (writable(scope).setVariable(name, value, TRANSIENT), null)),
+  ],
   ['removeVariable', onExecution((scope, name) => (writable(scope).removeVariable(name), null))],
   ...TEXT_METHODS,
   ...CONVERSIONS,

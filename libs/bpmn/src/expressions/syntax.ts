@@ -123,8 +123,11 @@ class Parser {
     ) {
       return this.variableFunction();
     }
-    if (!this.accept('(')) return { kind: 'variable', name: text };
-    return { kind: 'function', name: listed(FUNCTIONS, text, 'function'), args: this.args() };
+    const isPrefix =
+      /^(collection|date)$/.test(text) && this.lexemes[this.position + 2]?.text === '(' && this.accept(':');
+    const name = isPrefix ? `${text}:${this.next().text}` : text;
+    if (!this.accept('(')) return { kind: 'variable', name };
+    return { kind: 'function', name: listed(FUNCTIONS, name, 'function'), args: this.args() };
   }
 
   /** Its first argument names a variable, with or without quotes. */

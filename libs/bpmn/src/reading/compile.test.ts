@@ -5,10 +5,7 @@ import { compile } from './compile.js';
 describe('a model is refused, with the element and its line,', () => {
   test.each([
     ['<complexGateway id="a"/>', 'cannot run <complexGateway>'],
-    [
-      '<userTask id="a"><standardLoopCharacteristics/></userTask>',
-      'cannot run <standardLoopCharacteristics>',
-    ],
+    ['<userTask id="a"><standardLoopCharacteristics/></userTask>', 'needs a loopCondition'],
     ['<userTask id="a"><multiInstanceLoopCharacteristics/></userTask>', 'loopCardinality or a collection'],
     ['<task id="a" flowable:triggerable="true"/>', 'cannot run the attribute flowable:triggerable'],
     ['<endEvent id="a"><timerEventDefinition/></endEvent>', 'cannot run <timerEventDefinition>'],

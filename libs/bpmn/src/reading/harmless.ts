@@ -5,9 +5,9 @@ const DESCRIPTIVE = new Set(
    ioSpecification dataOutput dataInput inputSet outputSet method textFormat evaluatesToTypeRef
    vendor:properties vendor:historyTimeToLive vendor:versionTag vendor:isStartableInTasklist vendor:modelerTemplate
    vendor:modelerTemplateVersion vendor:formFieldValidation vendor:diagramRelationId
-   vendor:localization vendor:isEagerExecutionFetching vendor:noWaitStatesAsyncLeave vendor:jobPriority vendor:modelerTemplateIcon`.split(
-    /\s+/,
-  ),
+   vendor:localization vendor:isEagerExecutionFetching vendor:noWaitStatesAsyncLeave vendor:jobPriority vendor:modelerTemplateIcon
+   vendor:fallbackToDefaultTenant vendor:jobCategory vendor:historyLevel vendor:includeInHistory vendor:taskPriority
+   vendor:task-candidates-type vendor:work-form-field-validation vendor:formRefVersion`.split(/\s+/),
 );
 
 /** Attributes that tools write out with the value that changes nothing. */
@@ -20,14 +20,8 @@ const DEFAULTS = new Map([
   ['instantiate', 'false'],
   ['isInterrupting', 'true'],
   ['vendor:triggerable', 'false'],
-  ['vendor:errorVariableLocalScope', 'false'],
-  ['vendor:errorVariableTransient', 'false'],
-  ['createOverviewVariable', 'false'],
-  ['storeAsTransientVariable', 'false'],
+  ['vendor:autoStoreVariables', 'false'],
   ['behavior', 'All'],
-  ['vendor:calledElementType', 'key'],
-  ['vendor:fallbackToDefaultTenant', 'false'],
-  ['vendor:completeAsync', 'false'],
   ['vendor:inheritVariables', 'false'],
   ['language', 'juel'],
 ]);

@@ -12,8 +12,15 @@ export type Mapping = readonly (readonly [name: string, value: Getter])[];
 
 /** The `inputParameter`s or `outputParameter`s of an element's `inputOutput`. */
 export function readMapping(xml: XmlElement, direction: 'input' | 'output', reader: Reader): Mapping {
-  const parameters = xml.extension('vendor:inputOutput')?.children(`vendor:${direction}Parameter`);
-  return readMembers(parameters ?? [], 'name', reader);
+  return readParameters(xml.extension('vendor:inputOutput'), direction, reader);
+}
+
+export function readParameters(
+  inputOutput: XmlElement | undefined,
+  direction: 'input' | 'output',
+  reader: Reader,
+): Mapping {
+  return readMembers(inputOutput?.children(`vendor:${direction}Parameter`) ?? [], 'name', reader);
 }
 
 /** A scope's named data objects are its variables. One that was given a value at the start keeps it. */
@@ -42,8 +49,11 @@ function readMembers(members: XmlElement[], nameAttribute: string, reader: Reade
   });
 }
 
-function readValue(xml: XmlElement, reader: Reader): Getter {
-  const map = xml.child('vendor:map');
+/** A list's item may itself be the map or the list, and `itself` is then its name. */
+function readValue(xml: XmlElement, reader: Reader, itself?: string): Getter {
+  const [map, list] = ['vendor:map', 'vendor:list'].map((name) =>
+    itself ? itself === name && xml : xml.child(name),
+  );
   if (map) {
     const members = readMembers(map.children('vendor:entry'), 'key', reader);
     return function* (execution) {
@@ -52,9 +62,10 @@ function readValue(xml: XmlElement, reader: Reader): Getter {
       return Object.fromEntries(entries);
     };
   }
-  const list = xml.child('vendor:list');
   if (list) {
-    const items = list.children('vendor:value').map((item) => readValue(item, reader));
+    const items = list
+      .children((name) => /^vendor:(value|list|map)$/.test(name))
+      .map((item) => readValue(item, reader, item.name));
     return function* (execution) {
       const values = [];
       for (const item of items) values.push(yield* item(execution));

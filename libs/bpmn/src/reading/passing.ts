@@ -1,6 +1,6 @@
 import type { Scope } from '../expressions/library.js';
 import type { JsonObject } from '../json.js';
-import type { Variable } from '../stepper/state.js';
+import { TRANSIENT, type Variable } from '../stepper/state.js';
 import type { Reader } from './reader.js';
 import type { XmlElement } from './xml.js';
 
@@ -13,22 +13,31 @@ export interface Source extends Scope {
 export type Passing = (from: Source) => Variable[];
 
 /** The `<in>` or `<out>` of a call activity or an event. As in Flowable, a source that is not set passes null. */
-export function readPassing(owner: XmlElement, direction: 'in' | 'out', reader: Reader): Passing | undefined {
-  const parts = owner.extensions(`vendor:${direction}`).flatMap((xml): Passing | [] => {
-    const copy = (from: Source, source: string, name = source) => ({
-      name,
-      value: from.variable(source) ?? null,
-      type: from.variableType(source),
-    });
+export function readPassing(owner: XmlElement, tag: string, reader: Reader): Passing | undefined {
+  const parts = owner.extensions(`vendor:${tag}`).flatMap((xml): Passing | [] => {
+    const transient = reader.flag(xml, 'transient') ? TRANSIENT : undefined;
+    const copy = (from: Source, source: string, name = source) => {
+      const type = from.variableType(source);
+      return {
+        name,
+        value: from.variable(source) ?? null,
+        type: transient ?? (type === TRANSIENT ? undefined : type),
+      };
+    };
+    const onlyLocal = reader.flag(xml, 'local');
     if (xml.attribute('variables') === 'all') {
-      return (from) => Object.keys(from.variables()).map((name) => copy(from, name));
+      return (from) =>
+        Object.keys(from.variables())
+          .filter((name) => !onlyLocal || from.localVariable?.(name) !== undefined)
+          .map((name) => copy(from, name));
     }
     const [source, target] = [xml.attribute('source'), xml.attribute('target')];
     const expression = reader.expression(
       xml,
       xml.attribute('sourceExpression') ?? (source?.includes('{') ? source : undefined),
     );
-    if (target && expression) return (from) => [{ name: target, value: expression.evaluate(from) }];
+    if (target && expression)
+      return (from) => [{ name: target, value: expression.evaluate(from), type: transient }];
     if (target && source) return (from) => [copy(from, source, target)];
     if (owner.name !== 'callActivity' || !xml.attribute('businessKey')) {
       reader.refuse(xml, `<${xml.written}> needs a source and a target.`);

@@ -1,12 +1,11 @@
 import { readCode, type Action } from '../code/read-code.js';
 import { readLoop } from '../elements/multi-instance.js';
+import { readStandardLoop } from '../elements/standard-loop.js';
 import type { FlowNode, Processor } from '../model.js';
-import { parseCycle, timeAfter } from '../time.js';
 import { readDataObjects, readMapping } from './mapping.js';
 import type { Reader } from './reader.js';
+import { readRetry } from './retry.js';
 import type { XmlElement } from './xml.js';
-
-const DEFAULT_RETRY = { attempts: 3, pauseMs: 10_000 };
 
 export function isActivity(type: string): boolean {
   return /^(task|\w+Task|subProcess|transaction|callActivity)$/.test(type);
@@ -41,7 +40,6 @@ export function readNode(
     asyncBefore: false,
     asyncAfter: false,
     exclusive: true,
-    retry: DEFAULT_RETRY,
     optional: false,
     inputs: !scope || isSubProcess(xml.name) ? readDataObjects(xml, reader) : [],
     outputs: [],
@@ -52,7 +50,7 @@ export function readNode(
   if (!scope) return node;
 
   if (isActivity(node.type)) {
-    node.loop = readLoop(xml, reader);
+    node.loop = readLoop(xml, reader) ?? readStandardLoop(xml, reader);
     node.optional = reader.flag(xml, 'countersign:optional') ?? false;
     node.skip = reader.attribute(xml, 'vendor:skipExpression');
     reader.flag(xml, 'isForCompensation');
@@ -61,7 +59,8 @@ export function readNode(
   node.asyncBefore =
     reader.flag(xml, 'vendor:async', 'vendor:asyncBefore') === true || loop?.asyncBefore.each === true;
   node.asyncAfter =
-    reader.flag(xml, 'vendor:asyncLeave', 'vendor:asyncAfter') === true || loop?.asyncAfter.each === true;
+    reader.flag(xml, 'vendor:asyncLeave', 'vendor:asyncAfter', 'vendor:completeAsync') === true ||
+    loop?.asyncAfter.each === true;
   const exclusive = [
     reader.flag(xml, 'vendor:exclusive'),
     reader.flag(xml, 'vendor:asyncLeaveExclusive'),
@@ -93,18 +92,5 @@ export function readListeners(owner: XmlElement, when: 'start' | 'end' | 'take',
 function skipDrawnData(xml: XmlElement): void {
   for (const association of xml.children((name) => /^data(In|Out)putAssociation$/.test(name))) {
     association.children((name) => name === 'sourceRef' || name === 'targetRef');
-  }
-}
-
-function readRetry(xml: XmlElement, reader: Reader): FlowNode['retry'] {
-  const cycle = xml.extension('vendor:failedJobRetryTimeCycle');
-  if (!cycle) return DEFAULT_RETRY;
-  try {
-    const { times, every } = parseCycle(cycle.text);
-    if (times === null) throw new Error('Retries need a count, as in R5/PT1M.');
-    return { attempts: times, pauseMs: timeAfter(every, 0) };
-  } catch (error) {
-    reader.refuse(cycle, (error as Error).message);
-    return DEFAULT_RETRY;
   }
 }

@@ -1,5 +1,6 @@
 import { ELEMENTS } from '../elements/index.js';
 import { defaultStart, readScope } from '../elements/scope.js';
+import { principalsIn } from '../elements/task-people.js';
 import type { Flow, FlowNode, ProcessModel } from '../model.js';
 import { readCondition } from './condition.js';
 import { isActivity, isSubProcess, readListeners, readNode } from './read-node.js';
@@ -79,13 +80,18 @@ export function readProcess(xml: XmlElement, reader: Reader): ProcessModel {
   if (transaction !== 'segment' && transaction !== 'activity') {
     reader.refuse(xml, 'A transaction is "segment" or "activity".');
   }
+  const potential = xml.extensions('vendor:potentialStarter').flatMap(principalsIn);
+  const starters = (kind: string, attribute: string) => [
+    ...splitList(xml.attribute(attribute)),
+    ...potential.flatMap((starter) => (starter.kind === kind ? starter.name : [])),
+  ];
   return {
     key: root.id,
     name: root.name,
     documentation: xml.child('documentation')?.text ?? null,
     starters: {
-      users: splitList(xml.attribute('vendor:candidateStarterUsers')),
-      groups: splitList(xml.attribute('vendor:candidateStarterGroups')),
+      users: starters('user', 'vendor:candidateStarterUsers'),
+      groups: starters('group', 'vendor:candidateStarterGroups'),
     },
     root,
     start: defaultStart(root) ?? root,

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from '../json.js';
 import type { FlowNode, ProcessModel, Processor } from '../model.js';
 import type { ChangeDetail } from './effects.js';
 import type { Run } from './run.js';
-import type { Job, Process, Token } from './state.js';
+import { TRANSIENT, UNSTORED, type Job, type Process, type Token } from './state.js';
 import { whyUnstorable } from './storable.js';
 
 /** A token in its place: its element, the scopes around it, and the variables that it sees. */
@@ -86,8 +86,17 @@ export class Execution implements Scope {
       currentActivityId: activityId,
       currentActivityName: name,
       activityId,
+      parentId: this.token.process ? null : (this.parent?.execution.id ?? null),
+      processInstance: { id: instanceId, businessKey, processInstanceId: instanceId },
+      rootProcessInstanceId: this.run.root?.process.instanceId ?? instanceId,
+      tenantId: '',
     });
   }
+  /** For an expression that came in a variable, and so may be anybody's. */
+  get readOnly(): Scope {
+    return { variable: (name) => this.variable(name), execution: this.execution, now: this.now };
+  }
+
   private described: JsonObject | undefined;
 
   /** Names this pass of this element in this instance. */
@@ -103,22 +112,30 @@ export class Execution implements Scope {
   }
 
   variable(name: string): Json | undefined {
-    return this.holderOf(name)?.token.variables?.[name];
+    for (const scope of this.scopes) {
+      const value = scope.localVariable(name);
+      if (value !== undefined) return value;
+    }
+    return undefined;
   }
 
   localVariable(name: string): Json | undefined {
-    const { variables = {} } = this.token;
-    return Object.hasOwn(variables, name) ? variables[name] : undefined;
+    const { variables, [UNSTORED]: transient } = this.token;
+    return [transient, variables].find((held) => held && Object.hasOwn(held, name))?.[name];
   }
 
   variableType(name: string): string | undefined {
-    const types = this.holderOf(name)?.token.types;
+    const { types, [UNSTORED]: transient } =
+      this.scopes.find((scope) => scope.localVariable(name) !== undefined)?.token ?? {};
+    if (transient && Object.hasOwn(transient, name)) return TRANSIENT;
     return types && Object.hasOwn(types, name) ? types[name] : undefined;
   }
 
   variables(): JsonObject {
     return Object.fromEntries(
-      this.scopes.reverse().flatMap(({ token }) => Object.entries(token.variables ?? {})),
+      this.scopes
+        .reverse()
+        .flatMap(({ token }) => Object.entries({ ...token.variables, ...token[UNSTORED] })),
     );
   }
 
@@ -133,7 +150,11 @@ export class Execution implements Scope {
       : whyUnstorable(name, value);
     if (flaw) throw new Error(`The variable "${name}" ${flaw}.`);
     const { token } = this;
-    if (this.localVariable(name) === value && token.types?.[name] === type) return;
+    if (type === TRANSIENT) {
+      token[UNSTORED] = { ...token[UNSTORED], [name]: value };
+      return;
+    }
+    if (token.variables?.[name] === value && token.types?.[name] === type) return;
     (token.variables ??= {})[name] = value;
     if (type) (token.types ??= {})[name] = type;
     else if (token.types) Reflect.deleteProperty(token.types, name);
@@ -152,7 +173,8 @@ export class Execution implements Scope {
     const { triggerDepth, context } = this.run;
     // Time passes before a timer or a worker acts, so a chain of triggers ends there.
     const chained = triggerDepth > 0 && detail.kind !== 'timer' && detail.kind !== 'external';
-    const job = { id: context.newId(), ...detail, ...(chained && { triggerDepth }) };
+    const retry = this.nodeById(detail.elementId).retry?.(this);
+    const job = { id: context.newId(), ...detail, retry, ...(chained && { triggerDepth }) };
     (this.token.jobs ??= []).push(job);
     this.reindex();
     this.record({ type: 'job-added', job }, this.nodeById(job.elementId));

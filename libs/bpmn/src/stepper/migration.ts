@@ -3,6 +3,7 @@ import type { FlowNode, ProcessModel } from '../model.js';
 import { isSubProcess } from '../reading/read-node.js';
 import { cancel } from './ending.js';
 import { Execution } from './execution.js';
+import { enterScope, scopesOf } from './move-tokens.js';
 import type { Compensable } from './state.js';
 
 /** How one process instance would move to another definition. With any problem, it must not be applied. */
@@ -46,7 +47,7 @@ export class Migration {
     }
     run.resume([]);
     const scopes = new Map(kept.map(({ execution, node }) => [node, execution]));
-    for (const node of this.moved.values()) this.enter(node.scope, scopes).spawn(node);
+    for (const node of this.moved.values()) enterScope(this.process, node.scope, scopes).spawn(node);
     for (const { execution, node } of kept) {
       if (isSubProcess(node.type) && execution.token.phase === 'active' && execution.children.length === 0)
         execution.complete();
@@ -153,21 +154,6 @@ export class Migration {
       };
   }
 
-  /** The token of a scope, which is made if there is none. */
-  private enter(node: FlowNode | undefined, scopes: Map<FlowNode, Execution>): Execution {
-    const known = node ? scopes.get(node) : this.process;
-    if (known || !node) return known ?? this.process;
-    const scope = this.process.run.addToken({
-      parentId: this.enter(node.scope, scopes).id,
-      elementId: node.id,
-    });
-    Object.assign(scope.token, { phase: 'active', startedAt: scope.now });
-    scope.record({ type: 'activity-started' });
-    for (const event of eventsAwaitedBy(scope)) arm(scope, event);
-    scopes.set(node, scope);
-    return scope;
-  }
-
   private idOf(elementId: string): string {
     return this.mapping.get(elementId) ?? elementId;
   }
@@ -183,10 +169,6 @@ function isAlike(old: FlowNode, next: FlowNode): boolean {
     old.loop?.sequential === next.loop?.sequential &&
     old.event?.kind === next.event?.kind
   );
-}
-
-function scopesOf({ scope }: FlowNode): FlowNode[] {
-  return scope ? [scope, ...scopesOf(scope)] : [];
 }
 
 /** A count never goes down under either name, so that no idempotency key is used twice. */

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../json.js';
 import type { Cycle } from '../events/schedule.js';
+import type { Retry } from '../reading/retry.js';
 import type { Task } from './task.js';
 
 export type { Task };
@@ -13,8 +14,14 @@ export interface InstanceState {
   suspended?: Operation[];
 }
 
+/** The type of a variable that lasts only until the next commit, and meanwhile hides any other of its name. */
+export const TRANSIENT = 'transient';
+/** JSON leaves out what is under a symbol. */
+export const UNSTORED = Symbol('transient variables');
+
 /** One visit to one element. */
 export interface Token {
+  [UNSTORED]?: Readonly<JsonObject>;
   id: number;
   parentId?: number;
   elementId: string;
@@ -83,8 +90,8 @@ export interface Subscription {
   kind: 'message' | 'signal' | 'conditional';
   name: string;
   elementId: string;
-  /** Whether the condition held when it was last looked at. */
-  held?: boolean;
+  /** Whether the condition held when it was last looked at, or for a variable's listener, its value then as JSON. */
+  held?: boolean | string;
 }
 
 export type Job = Readonly<{
@@ -98,6 +105,10 @@ export type Job = Readonly<{
   elementId: string;
   dueAt: number;
   cycle?: Cycle;
+  /** If its element has a retry cycle. */
+  retry?: Retry;
+  /** Of a timer that a task has set for a listener: which one. */
+  timeout?: number;
   /** What a `signal` or a `resume` job does. */
   operations?: Operation[];
   /** How many triggers in a row led to it. */

@@ -1,5 +1,6 @@
 import {
   BpmnError,
+  MAIL_HANDLER,
   applyEdits,
   type HandlerCall,
   type HandlerResult,
@@ -13,6 +14,7 @@ import { recordsOf } from '../records/records.js';
 import { Decisions } from '../repository/decisions.js';
 import type { Handler, HandlerContext } from '@countersign/handlers';
 import { HttpCalls } from '../service-tasks/http.js';
+import { mailHandler, type MailServer } from '../service-tasks/mail.js';
 import { runScript } from '../service-tasks/scripts.js';
 import { Workspace, checked, copy } from '../service-tasks/workspace.js';
 import type { CallHost } from './call-host.js';
@@ -24,6 +26,8 @@ export interface WorkOptions {
   handlers?: Record<string, Handler>;
   /** Where HTTP tasks may call. Nowhere, by default. */
   allowedHosts?: string[];
+  /** Where mail tasks send, unless a handler is named `mail`. With neither, they are refused. */
+  mail?: MailServer;
   calendar?: CalendarSettings;
   scriptLimits?: SandboxLimits;
 }
@@ -40,8 +44,10 @@ export class Handlers {
   private readonly decisions = new Decisions();
   private readonly recordTypes = new RecordTypes();
 
-  constructor({ handlers = {}, allowedHosts = [], calendar, scriptLimits }: WorkOptions) {
-    this.byName = new Map(Object.entries(handlers));
+  constructor({ handlers = {}, allowedHosts = [], mail, calendar, scriptLimits }: WorkOptions) {
+    this.byName = new Map(
+      Object.entries({ ...(mail && { [MAIL_HANDLER]: mailHandler(mail) }), ...handlers }),
+    );
     this.sandbox = new Sandbox(scriptLimits);
     this.http = new HttpCalls(allowedHosts);
     this.calendar = new BusinessCalendar(calendar);
@@ -87,7 +93,7 @@ export class Handlers {
   ): Promise<unknown> {
     switch (work.kind) {
       case 'script':
-        return runScript(this.sandbox, work.source, variables, context);
+        return runScript(this.sandbox, work, variables, context);
       case 'http':
         return this.http.send(work, context.idempotencyKey, context.signal);
       case 'business-days':

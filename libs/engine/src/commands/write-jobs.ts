@@ -1,4 +1,4 @@
-import type { Change, FlowNode, Job, Run } from '@countersign/bpmn';
+import { DEFAULT_RETRY, type Change, type FlowNode, type Job, type Run } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import type { EngineContext } from '../context.js';
 import { topicOf } from '../jobs/job-store.js';
@@ -60,7 +60,7 @@ export function addJobs(
 }
 
 export function jobRow(
-  { id, kind, elementId, topic, priority = 0, dueAt }: Job,
+  { id, kind, elementId, topic, priority = 0, dueAt, retry = DEFAULT_RETRY }: Job,
   node: FlowNode,
   now: number,
 ) {
@@ -79,9 +79,9 @@ export function jobRow(
     calls_handler: kind === 'enter' && (handler !== undefined || callsOut === true),
     created_at: new Date(now),
     run_at: new Date(dueAt),
-    attempts: node.retry.attempts,
-    attempts_left: node.retry.attempts,
-    pause_ms: node.retry.pauseMs,
+    attempts: retry.attempts,
+    attempts_left: retry.attempts,
+    pauses_ms: retry.pausesMs,
     // Running it again repeats work that was committed, so only a person decides to, one attempt at a time.
     ...(kind === 'resume' && {
       attempts: 1,

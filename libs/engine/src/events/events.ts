@@ -76,8 +76,11 @@ export function executionIn({ run }: Pick<Command, 'run'>, executionId: string):
 
 function trigger(execution: Execution, payload: Variable[]): void {
   const { node, token, isLoopBody } = execution;
-  if (node.type !== 'receiveTask' || token.phase !== 'active' || token.awaits || isLoopBody) {
-    throw new Refusal('conflict', 'Only a receive task that waits, and not for a saga, can be triggered.');
+  if (!node.processor.traits?.triggerable || token.phase !== 'active' || token.awaits || isLoopBody) {
+    throw new Refusal(
+      'conflict',
+      'Only a receive task or a triggerable task that waits, and not for a saga, can be triggered.',
+    );
   }
   for (const { name, value, type } of payload) execution.setVariable(name, value, type);
   execution.complete();

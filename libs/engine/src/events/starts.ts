@@ -1,4 +1,4 @@
-import type { FlowNode, Turn } from '@countersign/bpmn';
+import type { FlowNode, Scope, Turn } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
@@ -47,8 +47,18 @@ export function addStartTimer(
   node: FlowNode,
   turn: Turn,
 ): void {
-  const job = { id: orderedUuid(), kind: 'timer', elementId: node.id, ...turn } as const;
+  const job = {
+    id: orderedUuid(),
+    kind: 'timer',
+    elementId: node.id,
+    retry: node.retry?.(outsideInstances(context)),
+    ...turn,
+  } as const;
   addJobs(context, tx, [{ ...jobRow(job, node, context.now()), definition_id: definitionId, turn }]);
+}
+
+function outsideInstances({ now }: EngineContext): Scope {
+  return { now: now(), execution: {}, variable: () => undefined };
 }
 
 async function arm(
@@ -63,7 +73,8 @@ async function arm(
   if (schedule) {
     let turn;
     try {
-      turn = schedule({ now: context.now(), execution: {}, variable: () => undefined });
+      turn = schedule(outsideInstances(context));
+      node.retry?.(outsideInstances(context));
     } catch (error) {
       throw refuse((error as Error).message);
     }

@@ -8,8 +8,9 @@ import { loadInstance } from '../commands/instance-row.js';
 import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
+import { NEXT_PAUSE_MS } from '../jobs/job-store.js';
 import type { Row } from '../queries/listing.js';
-import { describeVariables } from '../queries/variables.js';
+import { typeOf } from '../queries/variables.js';
 import { checkSubmission, expectedBy, valuesOf } from '../tasks/submission.js';
 import { EXTERNAL_JOB_FIELDS, WORKERS } from './listing.js';
 
@@ -33,7 +34,7 @@ const holder = sql<{ worker: string | null }>(
 );
 const fail = sql<{ attempts_left: number }>(`
   UPDATE jobs SET lease = NULL, worker = NULL, failure = $2, attempts_left = coalesce($3, attempts_left - 1),
-    run_at = $4::timestamptz + coalesce($5, pause_ms) * interval '1 millisecond'
+    run_at = $4::timestamptz + coalesce($5, ${NEXT_PAUSE_MS}) * interval '1 millisecond'
   WHERE id = $1 RETURNING attempts_left`);
 
 /** Work that programs outside the service fetch and finish. A lock that runs out lets another worker take the job. */
@@ -60,10 +61,19 @@ export class ExternalJobs {
     return jobs.flatMap(({ root_id: rootId, ...job }) => {
       const [execution] = runs.get(rootId)?.with(`job ${job.id}`) ?? [];
       if (!execution) return [];
-      const types = Object.fromEntries(
-        execution.scopes.flatMap(({ token }) => Object.entries(token.types ?? {})),
-      );
-      const variables = describeVariables(execution.variables(), types, 'global');
+      const given =
+        execution.processor.worker?.given?.(execution) ??
+        Object.entries(execution.variables()).map(([name, value]) => ({
+          name,
+          value,
+          type: execution.variableType(name),
+        }));
+      const variables = given.map(({ name, value, type }) => ({
+        name,
+        type: type ?? typeOf(value),
+        value,
+        scope: 'global',
+      }));
       return { ...job, elementName: execution.node.name, idempotencyKey: execution.passKey, variables };
     });
   }
@@ -80,7 +90,9 @@ export class ExternalJobs {
       if (!command || !execution) throw notFound('external worker job', id);
       command.requireActive();
       checkSubmission(variables, expectedBy(undefined, null), { sealed: execution.process.sealed });
-      for (const { name, value, type } of variables) execution.setVariable(name, value, type);
+      for (const { name, value, type } of execution.processor.worker?.taken?.(variables, execution) ??
+        variables)
+        execution.setVariable(name, value, type);
       execution.removeJobs((held) => held.id === id.toLowerCase());
       if (errorCode === undefined) execution.complete();
       else execution.fail(new BpmnError(errorCode));

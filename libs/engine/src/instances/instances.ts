@@ -14,6 +14,7 @@ import { describeVariables, type DescribedVariable } from '../queries/variables.
 import { formOf, type Definition } from '../repository/definitions.js';
 import { checkSubmission, expectedBy, valuesOf, withDefaults } from '../tasks/submission.js';
 import { beginInstance } from './begin-instance.js';
+import { changeState, type StateChange } from './change-state.js';
 import { mayStart } from './startable.js';
 import { isGuarded } from './guarded.js';
 
@@ -87,7 +88,7 @@ export class Instances {
       checkSubmission(
         variables,
         { ...expectedBy(form, null), ...(open && { fields: undefined }) },
-        { scope },
+        { scope, guarded: live.guarded },
       );
 
       const command = beginInstance(this.context, tx, definition, {
@@ -139,6 +140,10 @@ export class Instances {
       for (const topic of ['jobs', 'timers']) tx.afterCommit(() => this.context.db.wakeups.ring(topic));
       command.audit({ type: suspended ? 'suspended' : 'resumed' });
     });
+  }
+
+  changeState(caller: Caller, id: string, change: StateChange): Promise<void> {
+    return changeState(this.context, caller, id, change);
   }
 
   /** Ends it, if it still runs, with no check of who asks. */

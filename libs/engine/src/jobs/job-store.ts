@@ -20,6 +20,10 @@ export function storableFailure(message: string): string {
   return message.slice(0, 4_000).replaceAll('\0', '');
 }
 
+/** Of a job that fails now. */
+export const NEXT_PAUSE_MS =
+  'pauses_ms[greatest(1, least(attempts - attempts_left + 1, cardinality(pauses_ms)))]';
+
 const LEASED = `RETURNING id, root_id AS "rootId", element_id AS "elementId", timer, calls_handler AS "callsHandler", lease`;
 
 const leaseDue = sql<LeasedJob>(`
@@ -47,7 +51,7 @@ const holds = sql<object>('SELECT FROM jobs WHERE id = $1 AND lease = $2 FOR UPD
 
 const fail = sql<{ attempts_left: number }>(`
   UPDATE jobs SET lease = NULL, attempts_left = attempts_left - 1, failure = $3, moved_at = NULL,
-    run_at = $4::timestamptz + pause_ms * interval '1 millisecond'
+    run_at = $4::timestamptz + ${NEXT_PAUSE_MS} * interval '1 millisecond'
   WHERE id = $1 AND lease = $2 RETURNING attempts_left`);
 
 /** Leases on jobs. A lease that is not renewed runs out, and then any node may take the job. */

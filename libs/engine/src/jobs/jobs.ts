@@ -7,13 +7,15 @@ import { requireRole } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
 import { callNextInLine } from '../commands/write-jobs.js';
 import type { EngineContext } from '../context.js';
-import { notFound } from '../denial.js';
+import { notAllowed, notFound } from '../denial.js';
+import { isGuarded } from '../instances/guarded.js';
 import { callAhead } from './call-ahead.js';
 import { JobStore, topicOf, type LeasedJob } from './job-store.js';
 import { carryCycleOn, fireStartTimer } from './timer-cycles.js';
 
 const moveJob = sql<{ element_id: string }>(`
-  UPDATE jobs SET run_at = $2, moved_at = $2,
+  UPDATE jobs SET run_at = coalesce($3::timestamptz, $2::timestamptz),
+    moved_at = CASE WHEN $3::timestamptz IS NULL THEN $2::timestamptz END,
     attempts_left = CASE attempts_left WHEN 0 THEN attempts ELSE attempts_left END
   WHERE id = $1 AND lease IS NULL RETURNING element_id`);
 
@@ -69,9 +71,9 @@ export class Jobs {
     }
   }
 
-  /** Hands a timer or a dead letter to the executor now. A dead letter gets its attempts back. */
-  async release(caller: Caller, id: string): Promise<void> {
-    requireRole(caller, 'retry a job', Roles.operators);
+  /** Hands a timer or a dead letter to the executor, now or at `dueAt`. A dead letter gets its attempts back. */
+  async release(caller: Caller, id: string, dueAt: Date | null = null): Promise<void> {
+    requireRole(caller, 'retry or reschedule a job', Roles.operators);
     const { db, now } = this.context;
     const [job] = isUuid(id)
       ? await db.query<{ root_id: string | null; timer: boolean }>(
@@ -81,7 +83,7 @@ export class Jobs {
       : [];
     if (!job) throw notFound('job', id);
     const move = async (on: Queryable) => {
-      const [moved] = await on.query(moveJob, [id, new Date(now())]);
+      const [moved] = await on.query(moveJob, [id, new Date(now()), dueAt]);
       if (!moved) throw new Refusal('conflict', 'This job is running, or has just run.');
       return moved.element_id;
     };
@@ -91,7 +93,9 @@ export class Jobs {
         { caller, action: 'move a job of', lookup: 'instance', id: job.root_id },
         async (command) => {
           command.requireActive();
-          command.audit({ type: 'job-moved', element: await move(command.tx) });
+          if (dueAt && (await isGuarded(command)))
+            throw notAllowed('The deadlines of a guarded model are not put off.');
+          command.audit({ type: 'job-moved', element: await move(command.tx), dueAt: dueAt?.toISOString() });
         },
       );
     } else {

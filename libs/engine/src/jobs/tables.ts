@@ -17,7 +17,7 @@ export const JOB_TABLES = `
     lease uuid,
     attempts integer NOT NULL,
     attempts_left integer NOT NULL,
-    pause_ms bigint NOT NULL,
+    pauses_ms bigint[] NOT NULL,
     failure text,
     -- Set when an operator hands it to the executor, which takes it off the list of timers.
     moved_at timestamptz,

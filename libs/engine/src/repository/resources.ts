@@ -67,7 +67,11 @@ export function readResources(resources: Resource[], handlers: Handlers, reviews
     const models = bundle.processes
       .filter(({ resourceName }) => resourceName === name)
       .map(({ model }) => model);
-    for (const finding of lintProcesses(decodeText(content), models, { reviews, forms: bundle.forms })) {
+    for (const finding of lintProcesses(decodeText(content), models, {
+      reviews,
+      forms: bundle.forms,
+      others: bundle.processes.map(({ model }) => model),
+    })) {
       (finding.severity === 'error' ? problems : bundle.warnings).push({
         field: name,
         message: located(finding),

@@ -1,27 +1,11 @@
 import { BpmnError, type JsonObject } from '@countersign/bpmn';
 import { ScriptError, type Sandbox } from '@countersign/sandbox';
 import type { HandlerContext } from '@countersign/handlers';
-
-/** `BpmnError` is also where the scripts of Flowable's and Camunda's models look for it, and lists have Java's methods. Printing goes nowhere. */
-const PRELUDE = `
-  globalThis.BpmnError = class extends Error {
-    constructor(code, message) { super(message); this.code = String(code); }
-  };
-  const engine = { engine: { delegate: { BpmnError } } };
-  globalThis.org = { flowable: engine, activiti: engine, camunda: { bpm: engine }, operaton: { bpm: engine } };
-  for (const [name, value] of Object.entries({
-    size() { return this.length; },
-    isEmpty() { return this.length === 0; },
-    get(index) { return this[index]; },
-    contains(item) { return this.includes(item); },
-    add(...args) { args.length > 1 ? this.splice(args[0], 0, args[1]) : this.push(args[0]); return true; },
-  })) Object.defineProperty(Array.prototype, name, { value, writable: true, configurable: true });
-  globalThis.print = () => {};
-  globalThis.console = { log: print, info: print, warn: print, error: print };`;
+import { JAVA_HABITS } from './java-habits.js';
 
 export async function runScript(
   sandbox: Sandbox,
-  source: string,
+  { source, storesGlobals }: { source: string; storesGlobals?: boolean },
   variables: JsonObject,
   context: HandlerContext,
 ): Promise<unknown> {
@@ -33,7 +17,8 @@ export async function runScript(
     ...(task && { task: withProperties(task) }),
   };
   try {
-    return await sandbox.run({ source, variables, objects, prelude: PRELUDE }, signal);
+    const keep = storesGlobals ? execution.setVariable : undefined;
+    return await sandbox.run({ source, variables, objects, prelude: JAVA_HABITS, keep }, signal);
   } catch (error) {
     throw error instanceof ScriptError && error.code ? new BpmnError(error.code, error.message) : error;
   }
@@ -41,7 +26,7 @@ export async function runScript(
 
 /** Scripts written for Java read `task.assignee` as well as `task.getAssignee()`. */
 function withProperties(api: object): object {
-  const getters = Object.entries(api).filter(([name]) => /^get(?!Variable)/.test(name)) as [
+  const getters = Object.entries(api).filter(([name]) => /^get(?!Variable|Transient)/.test(name)) as [
     string,
     () => unknown,
   ][];

@@ -17,6 +17,7 @@ export class Workspace {
   private readonly visible: Map<string, Json>;
   private readonly localNames: Set<string>;
   private readonly set = new Map<string, Json>();
+  private readonly transients = new Map<string, Json>();
   private readonly removed = new Set<string>();
   private task: Task | undefined;
   private characters = 0;
@@ -32,7 +33,14 @@ export class Workspace {
     const those = (local: boolean) =>
       Object.fromEntries([...this.set].filter(([name]) => this.localNames.has(name) === local));
     const task = this.task === this.call.task ? undefined : this.task;
-    const edits = { variables: those(false), locals: those(true), removed: [...this.removed], task };
+    const edits = {
+      variables: those(false),
+      locals: those(true),
+      removed: [...this.removed],
+      transients: Object.fromEntries(this.transients),
+      task,
+    };
+    this.transients.clear();
     this.set.clear();
     this.removed.clear();
     return edits;
@@ -40,18 +48,27 @@ export class Workspace {
 
   execution(): ExecutionApi {
     const { call, visible, localNames } = this;
-    const setVariable = (name: string, given: unknown) => {
+    const put = (name: string, given: unknown, into: Map<string, Json>) => {
       const text = JSON.stringify(given ?? null);
       this.characters += text.length + checked(z.string(), name, "A variable's name").length;
       if (this.characters > MAX_CHARACTERS)
         throw new Error(`One call may set ${MAX_CHARACTERS} characters of variables.`);
       const value = JSON.parse(text) as Json;
       visible.set(name, value);
-      this.set.set(name, value);
+      into.set(name, value);
     };
+    const setVariable = (name: string, value: unknown) => put(name, value, this.set);
     return {
       setVariable,
       getVariable: (name) => copy(visible.get(name)),
+      setVariables(values) {
+        for (const [name, value] of Object.entries(
+          checked(z.record(z.string(), z.unknown()), values, 'That'),
+        ))
+          setVariable(name, value);
+      },
+      setTransientVariable: (name, value) => put(name, value, this.transients),
+      getTransientVariable: (name) => copy(visible.get(name)),
       getVariables: () => copy(Object.fromEntries(visible)) as JsonObject,
       hasVariable: (name) => visible.has(name),
       getVariableLocal: (name) => (localNames.has(name) ? copy(visible.get(name)) : null),

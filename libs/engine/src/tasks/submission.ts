@@ -1,4 +1,4 @@
-import { whyUnstorable, type Form, type Json, type Scope, type Variable } from '@countersign/bpmn';
+import { TRANSIENT, whyUnstorable, type Form, type Json, type Scope, type Variable } from '@countersign/bpmn';
 import type { FieldProblem } from '@countersign/runtime';
 import { refuseProblems } from '../denial.js';
 import type { Review } from './review.js';
@@ -39,9 +39,10 @@ export function checkSubmission(
   {
     sealed = [],
     review = false,
+    guarded = review,
     partial = false,
     scope,
-  }: { sealed?: string[]; review?: boolean; partial?: boolean; scope?: Scope } = {},
+  }: { sealed?: string[]; review?: boolean; guarded?: boolean; partial?: boolean; scope?: Scope } = {},
 ): void {
   const problems = new Map<string, string>();
   const values = new Map<string, Json>();
@@ -50,11 +51,14 @@ export function checkSubmission(
   };
   const [allowed, inForm] = [new Set(fields), new Set(form?.fields)];
   const stranger = `is not among the fields: ${fields?.join(', ').slice(0, 1_000) ?? ''}`;
-  for (const { name, value } of variables) {
+  for (const { name, value, type } of variables) {
     note(name, whyUnstorable(name, value));
     if (values.has(name)) note(name, 'is given twice');
     if (sealed.includes(name)) note(name, 'is a fact, and cannot change');
     if (fields && !allowed.has(name)) note(name, stranger);
+    if (type === TRANSIENT && guarded)
+      note(name, 'cannot be transient: a guarded model keeps all that it is given');
+    if (type === TRANSIENT && inForm.has(name)) note(name, 'is a field of the form, and cannot be transient');
     values.set(name, value);
   }
   const ofForm = new Map([...values].filter(([name]) => inForm.has(name)));
@@ -84,8 +88,11 @@ function* voteProblems(values: Map<string, Json>, decisions: string[]): Generato
   }
 }
 
+/** For the audit trail, which like every table is kept clear of a transient variable's value. */
 export function valuesOf(variables: Variable[]): Record<string, Json> | undefined {
   return variables.length > 0
-    ? Object.fromEntries(variables.map(({ name, value }) => [name, value]))
+    ? Object.fromEntries(
+        variables.map(({ name, value, type }) => [name, type === TRANSIENT ? '(transient)' : value]),
+      )
     : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Caller } from '@countersign/auth';
 import {
+  TRANSIENT,
   changeTask,
   excludedUsers,
   submitToTask,
@@ -15,6 +16,7 @@ import { loadInstance, type Lookup } from '../commands/instance-row.js';
 import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { Denial, notFound, type WhyNot } from '../denial.js';
+import { isGuarded } from '../instances/guarded.js';
 import { describeVariables, type DescribedVariable } from '../queries/variables.js';
 import { onOpenTask } from './open-task.js';
 import { decide, type Move } from './rules.js';
@@ -46,7 +48,7 @@ export class Tasks {
 
   /** `variables` count only when completing or resolving. If anything that follows fails, the task stays as it was. */
   act(caller: Caller, taskId: string, move: Move, variables: Variable[] = []): Promise<void> {
-    return onOpenTask(this.context, caller, taskId, move.action, (open) => {
+    return onOpenTask(this.context, caller, taskId, move.action, async (open) => {
       const { command, execution, task } = open;
       const after = decide(open, caller, move, execution.now);
       if ('code' in after) throw new Denial(after);
@@ -54,7 +56,8 @@ export class Tasks {
       const event = { type: EVENTS[move.action], task: task.id };
       const completes = move.action === 'complete';
       if (completes || move.action === 'resolve') {
-        submit(command, execution, { caller, task, variables, completes });
+        const guarded = variables.some(({ type }) => type === TRANSIENT) && (await isGuarded(command));
+        submit(command, execution, { caller, task, variables, completes, guarded });
         command.audit({ ...event, variables: valuesOf(variables) });
       } else {
         command.audit({ ...event, assignee: after.assignee });
@@ -136,7 +139,8 @@ function submit(
     task,
     variables,
     completes,
-  }: { caller: Caller; task: Task; variables: Variable[]; completes: boolean },
+    guarded,
+  }: { caller: Caller; task: Task; variables: Variable[]; completes: boolean; guarded: boolean },
 ): void {
   const { review } = command.instance;
   const expected = expectedBy(command.loaded.formAt(execution), review);
@@ -145,6 +149,7 @@ function submit(
     scope: execution,
     sealed: execution.process.sealed,
     review: !!review,
+    guarded,
     partial: !completes,
   });
   submitToTask(execution, caller.subject, all);

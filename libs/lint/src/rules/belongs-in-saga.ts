@@ -1,5 +1,5 @@
 import { timeAfter, type FlowNode } from '@countersign/bpmn';
-import { isAutomatic, waits } from '../kinds.js';
+import { isAutomatic, isForWorker, waits } from '../kinds.js';
 import { withDescendants, type Rule, type Subject } from '../subject.js';
 
 const LONG_WAIT_MS = 60 * 60 * 1000;
@@ -21,10 +21,6 @@ export const belongsInSaga: Rule = {
     ];
   },
 };
-
-function isForWorker({ processor }: FlowNode): boolean {
-  return processor.traits?.topic !== undefined;
-}
 
 /** A wait whose length cannot be read off the model counts as long. */
 function mayTakeLong(subject: Subject, node: FlowNode): boolean {

@@ -1,7 +1,7 @@
-import type { FlowNode } from '@countersign/bpmn';
+import type { FlowNode, ProcessModel } from '@countersign/bpmn';
 import { canFail, forks, isExternalEffect, joins, startsOf } from '../kinds.js';
 import { reversed, spread } from '../spread.js';
-import type { Rule } from '../subject.js';
+import type { Rule, Subject } from '../subject.js';
 import { Transactions, type Point } from '../transactions.js';
 
 export const effectWithoutKey: Rule = {
@@ -35,13 +35,14 @@ export const effectBeforeFirstCommit: Rule = {
 
 export const effectRolledBack: Rule = {
   severity: 'warning',
-  *check({ model, nodes }) {
+  *check(subject) {
+    const { model, nodes } = subject;
     if (model.transaction === 'activity') return;
     const steps = new Transactions(model);
     const failures = nodes.filter(canFail).map((node) => [steps.at(node, 'work'), node] as const);
     const ahead = spread(failures, reversed(steps.points, steps.next));
     const beside = failuresBeside(steps, nodes.filter(forks), ahead);
-    for (const effect of nodes.filter(isExternalEffect)) {
+    for (const effect of nodes.filter(leavesEffectOpen(subject))) {
       const risk = ahead.get(steps.at(effect, 'leave')) ?? beside.get(steps.at(effect, 'work'));
       if (!risk) continue;
       yield [
@@ -52,6 +53,27 @@ export const effectRolledBack: Rule = {
     }
   },
 };
+
+/** An external effect, or a call that can return in the transaction of one. */
+function leavesEffectOpen({ calledBy }: Subject): (node: FlowNode) => boolean {
+  const known = new Map<ProcessModel, boolean>();
+  function test(node: FlowNode): boolean {
+    const called = calledBy(node);
+    if (!called) return isExternalEffect(node);
+    if (!known.has(called)) known.set(called, false).set(called, endsAfterEffect(called));
+    return known.get(called) === true;
+  }
+  function endsAfterEffect(model: ProcessModel): boolean {
+    const steps = new Transactions(model);
+    const effects = [...model.nodes.values()]
+      .filter(test)
+      .map((node) => [steps.at(node, 'leave'), node] as const);
+    return [...spread(effects, steps.next).keys()].some(
+      ({ node, phase }) => phase === 'depart' && node.scope === model.root && node.outgoing.length === 0,
+    );
+  }
+  return test;
+}
 
 /** Parallel branches share the transaction of their fork, so until they join, each can be undone by another. */
 function failuresBeside(

@@ -1,6 +1,6 @@
 import type { Flow, FlowNode } from '@countersign/bpmn';
 import { shortestRun, type RunQuestion } from '../shortest-run.js';
-import { named, withDescendants, type Rule, type Subject } from '../subject.js';
+import { named, nodesReachedFrom, withDescendants, type Rule, type Subject } from '../subject.js';
 
 /** How many people the payment saga asks for. */
 const SHIPPED = new Map([
@@ -32,8 +32,7 @@ export const reviewSkipsApprover: Rule = {
   *check(subject) {
     const review = reviewOf(subject);
     if (!review?.forSaga) return;
-    const isTooFew = (votes?: readonly FlowNode[]) =>
-      votes && votes.length < review.people && !votes.some(({ loop }) => loop);
+    const isTooFew = (votes?: readonly FlowNode[]) => votes && votes.length < review.people;
     const midway = review.people > 1 ? eventsAfterAVote(subject, review) : new Set();
     const interrupted = fewestVotes(subject, review, ANY);
     const votes = [
@@ -64,10 +63,16 @@ export const reviewByOnePerson: Rule = {
   *check(subject) {
     const review = reviewOf(subject);
     if (!review) return;
-    const votes = fewestVotes(subject, { ...review, people: 2 }, NONE) ?? [];
+    const own = {
+      ...review,
+      people: 2,
+      votes: review.votes.filter((vote) => subject.model.nodes.get(vote.id) === vote),
+    };
+    const cast = fewestVotes(subject, own, NONE) ?? [];
+    const votes = [...new Set(cast)];
     const assigneeOf = (task: FlowNode) => subject.xmlOf(task)?.attribute('vendor:assignee');
     const assignees = new Set(votes.flatMap((task) => assigneeOf(task) ?? []));
-    const isRepeated = votes.length > 1 || votes.some((task) => task.loop && !assigneeOf(task));
+    const isRepeated = votes.length > 1 || (cast.length > 1 && assignees.size === 0);
     if (!isRepeated || assignees.size > 1) return;
     const counts = (node: FlowNode) => needsAnotherPerson(subject, node);
     const question = { counts, enough: 1, fires: NONE, excuses: isOnRejection(subject) };
@@ -80,9 +85,9 @@ export const reviewByOnePerson: Rule = {
 };
 
 function reviewOf(subject: Subject): Review | undefined {
-  const { model, nodes, forms, reviews = [] } = subject;
+  const { model, forms, reviews = [] } = subject;
   const forSaga = SHIPPED.has(model.key) || reviews.includes(model.key) || readsReview(subject);
-  const votes = nodes.filter(
+  const votes = (forSaga ? nodesReachedFrom(model, subject) : subject.nodes).filter(
     ({ type, processor }) =>
       type === 'userTask' &&
       (!forSaga || forms?.get(processor.traits?.formKey ?? '')?.fields.includes('decision') !== false),
@@ -95,13 +100,22 @@ function reviewOf(subject: Subject): Review | undefined {
 }
 
 /** The events that can go off once somebody has voted: on what follows a vote, and on the scopes around one. */
-function eventsAfterAVote({ nodes }: Subject, { votes }: Review): Set<FlowNode> {
+function eventsAfterAVote(subject: Subject, review: Review): Set<FlowNode> {
+  const nodes = nodesReachedFrom(subject.model, subject);
+  const counted = new Set(review.votes);
+  const calls = nodes.filter((node) => {
+    const called = subject.calledBy(node);
+    return called && nodesReachedFrom(called, subject).some((inner) => counted.has(inner));
+  });
+  const votes = [...review.votes, ...calls];
   const after = new Set(votes.flatMap(({ outgoing }) => outgoing.map(({ target }) => target)));
   for (const { outgoing, children, boundaryEvents } of after) {
     for (const next of [...outgoing.map(({ target }) => target), ...children, ...boundaryEvents])
       after.add(next);
   }
-  const around = new Set(votes.flatMap((vote) => (vote.loop ? vote : (vote.scope ?? []))));
+  const around = new Set(
+    votes.flatMap((vote) => ((vote.loop ?? calls.includes(vote)) ? vote : (vote.scope ?? []))),
+  );
   for (const { scope } of around) if (scope) around.add(scope);
   return new Set([
     ...nodes.filter((node) => node.attachedTo && after.has(node)),
@@ -132,6 +146,7 @@ function fewestVotes(subject: Subject, { votes, people }: Review, fires: RunQues
     enough: people,
     fires,
     excuses,
+    calledBy: subject.calledBy,
   });
 }
 
@@ -142,5 +157,5 @@ function isOnRejection(subject: Subject): (flow: Flow) => boolean {
   const ids = flows
     .filter((flow) => ON_REJECTION.test(flow.child('conditionExpression')?.text ?? ''))
     .map((flow) => flow.attribute('id'));
-  return ({ id, source }) => source.type === 'exclusiveGateway' && ids.includes(id);
+  return ({ id, source }) => source.scope === root && source.type === 'exclusiveGateway' && ids.includes(id);
 }
