@@ -5,6 +5,7 @@ import { printTable, type Figure } from './figure.js';
 
 const COMPARISONS: Record<string, () => Promise<{ default: () => Promise<Figure[]> }>> = {
   saga: () => import('./saga/compare.js'),
+  bulk: () => import('./bulk/compare.js'),
   seam: () => import('./seam/compare.js'),
 };
 

@@ -1,11 +1,9 @@
-import { setTimeout } from 'node:timers/promises';
 import { startStack } from '@countersign/local-stack';
-import type { Client } from '@temporalio/client';
 import { checkBooks, openBank, randomPayment } from '../bank.js';
 import { grpcCaller, restCaller } from '../callers.js';
 import { figure, median, percentile, type Figure } from '../figure.js';
 import { closedLoop, type Round } from '../load.js';
-import { startTutorial } from './tutorial.js';
+import { startTutorial, untilIdle } from './tutorial.js';
 
 const ROUNDS = 3;
 const WARM_UP = { clients: 8, seconds: 8 };
@@ -89,13 +87,4 @@ function figuresOf(one: Rounds, many: Rounds): Figure[] {
       ),
     ];
   });
-}
-
-/** Until Temporal's own index shows every workflow closed, which it learns last of all. */
-async function untilIdle(client: Client): Promise<void> {
-  for (let quiet = 0; quiet < 2;) {
-    const { count } = await client.workflow.count('ExecutionStatus = "Running"');
-    quiet = count === 0 ? quiet + 1 : 0;
-    await setTimeout(25);
-  }
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { connectDomains, type Domains } from '@countersign/domain-catalogue';
 import type { Stack } from '@countersign/local-stack';
 import { internalAccount } from '@countersign/money';
@@ -61,6 +62,17 @@ export async function startTutorial(stack: Stack): Promise<Tutorial> {
       await Promise.all([connection.close(), connected.close()]);
     },
   };
+}
+
+/** Until Temporal's own index shows every workflow closed or waiting for people, which it learns last of all. */
+export async function untilIdle(client: Client): Promise<void> {
+  for (let quiet = 0; quiet < 2;) {
+    const { count } = await client.workflow.count(
+      'ExecutionStatus = "Running" AND (SagaStatus IS NULL OR SagaStatus != "in_review")',
+    );
+    quiet = count === 0 ? quiet + 1 : 0;
+    await setTimeout(25);
+  }
 }
 
 async function openBooks({ positionKeeping, screening }: Domains): Promise<void> {

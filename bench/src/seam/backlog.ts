@@ -1,12 +1,11 @@
-import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { Database } from '@countersign/database';
 import type { Stack } from '@countersign/local-stack';
 import { paymentSideSchema } from '@countersign/payments';
 import { Outbox, type SeamBody } from '@countersign/seam';
 import { randomPayment } from '../bank.js';
+import { residentMiB } from '../memory.js';
 
 const LIMIT_MS = 1_200_000;
 
@@ -72,12 +71,4 @@ function referral(): SeamBody {
     $case: 'processRequested',
     value: { model: 'risk-review', factsJson, initiator: 'client', ...terms },
   };
-}
-
-async function residentMiB(pids: (number | undefined)[]): Promise<number> {
-  const { stdout } = await promisify(execFile)('ps', ['-o', 'rss=', '-p', pids.join(',')]);
-  return stdout
-    .trim()
-    .split(/\s+/)
-    .reduce((sum, kib) => sum + Number(kib) / 1024, 0);
 }
