@@ -62,7 +62,7 @@ describe('a transient variable', () => {
     await complete(id, { transientVariables: list({ pin: 'other' }) });
     expect([await openIn(id), await variablesOf(id)]).toEqual([['b'], { digits: 6 }]);
     const rows = await service.query(
-      'SELECT i::text AS kept FROM tasks.instances i WHERE id = $1 UNION SELECT events::text FROM tasks.audit_entries WHERE instance_id = $1',
+      'SELECT i::text AS kept FROM tasks.instances i WHERE id = $1 UNION SELECT events::text FROM tasks.audit_entries WHERE chain = $1',
       [id],
     );
     expect(JSON.stringify(rows)).toContain('(transient)');
