@@ -1,6 +1,7 @@
 import { DEFAULT_PORT_BASE, DEMO_ACCOUNTS } from '@countersign/local-stack';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { addAccountCommands } from './account-commands.js';
+import { addRiskCommands } from './risk-commands.js';
 import { run } from './run.js';
 
 /** The commands and their options. A command's code is loaded only when it runs, so that each starts quickly. */
@@ -74,6 +75,24 @@ export function createProgram(): Command {
 
   addPaymentCommands(program);
   addAccountCommands(program);
+
+  program
+    .command('statement')
+    .description("print an account's statement, as camt.053, CSV or JSON")
+    .argument('<account>')
+    .option('--from <day>', 'its first day, or a time with its offset; by default the first of the month')
+    .option('--to <day>', 'its last day, or the time that it ends before; by default now')
+    .addOption(
+      new Option('--format <format>', 'by default camt.053, unless --out ends in .csv').choices([
+        'camt.053',
+        'csv',
+      ]),
+    )
+    .option('--out <file>', 'write it there')
+    .option('--as <user>', 'who asks', 'operator')
+    .action(run(() => import('./commands/statement.js')));
+
+  addRiskCommands(program);
 
   program
     .command('file')

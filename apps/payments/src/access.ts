@@ -12,5 +12,8 @@ export const ACCESS = {
   staff: STAFF,
   operate: [Roles.operators],
   inspect: [Roles.operators, Roles.auditors],
+  /** Never a payer: who knows the thresholds can stay just under them. */
+  readRiskRules: STAFF,
+  setRiskRules: [Roles.operators, Roles.supervisors],
   declare: [Roles.sagaWorkers],
 } as const;

@@ -1,4 +1,4 @@
-import type { Account, NewAccount } from './account-types.js';
+import type { Account, KeysetQuery, NewAccount } from './account-types.js';
 import { AccountsClient } from './accounts.js';
 import type { PaymentPage, PaymentSearch, Timeline } from './enquiry-types.js';
 import type { FollowUp, FollowUpKind, NewRelease, NewReturn } from './follow-up-types.js';
@@ -6,6 +6,8 @@ import { Http, path, type TokenProvider } from './http.js';
 import { PaymentFiles } from './payment-files.js';
 import type * as P from './payment-types.js';
 import type { Case, Deployment, Page, ProcessInstance, Task } from './process-types.js';
+import { RiskRulesClient } from './risk-rules.js';
+import type { StatementPage, StatementPeriod } from './statement-types.js';
 import { watchEvents, type WatchOptions } from './watch-events.js';
 
 export interface ClientOptions {
@@ -20,11 +22,13 @@ type Paging = { before?: string | undefined; limit?: number | undefined };
 export class CountersignClient {
   readonly accounts: AccountsClient;
   readonly files: PaymentFiles;
+  readonly riskRules: RiskRulesClient;
   private readonly services: Record<P.ServiceName, Http>;
 
   constructor({ urls, token }: ClientOptions) {
     this.services = { payments: new Http(urls.payments, token), tasks: new Http(urls.tasks, token) };
     this.accounts = new AccountsClient(this.services.payments);
+    this.riskRules = new RiskRulesClient(this.services.payments);
     this.files = new PaymentFiles(this.services.payments);
   }
 
@@ -86,6 +90,21 @@ export class CountersignClient {
 
   replaceWatchlist(source: string, entries: P.WatchlistEntry[]): Promise<{ version: number }> {
     return this.services.payments.json('PUT', path`/v1/watchlists/${source}`, { body: { entries } });
+  }
+
+  getStatement(account: string, query: StatementPeriod & KeysetQuery = {}): Promise<StatementPage> {
+    return this.services.payments.json('GET', path`/v1/accounts/${account}/statement`, { query });
+  }
+
+  /** The document is the response's body, which arrives as it is written. */
+  downloadStatement(
+    account: string,
+    format: 'camt.053' | 'csv',
+    period: StatementPeriod = {},
+  ): Promise<Response> {
+    return this.services.payments.send('GET', path`/v1/accounts/${account}/statement`, {
+      query: { ...period, format },
+    });
   }
 
   reconcile(): Promise<P.Reconciliation> {

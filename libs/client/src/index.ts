@@ -6,3 +6,5 @@ export type * from './process-types.js';
 export type * from './account-types.js';
 export type * from './enquiry-types.js';
 export type * from './follow-up-types.js';
+export type * from './risk-rules.js';
+export type * from './statement-types.js';

@@ -6,6 +6,7 @@ export * as timelines from './generated/countersign/payments/v1/timelines.js';
 export * as payments from './generated/countersign/payments/v1/payments.js';
 export * as positionKeeping from './generated/countersign/positionkeeping/v1/position_keeping.js';
 export * as risk from './generated/countersign/risk/v1/risk.js';
+export * as riskRules from './generated/countersign/risk/v1/risk_rules.js';
 export * as sagas from './generated/countersign/sagas/v1/sagas.js';
 export * as screening from './generated/countersign/screening/v1/screening.js';
 export * as seam from './generated/countersign/seam/v1/seam.js';

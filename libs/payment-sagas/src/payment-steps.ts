@@ -8,6 +8,8 @@ export interface PaymentSteps {
   releaseFunds: Step;
 
   assessRisk: Step<undefined, 'passed' | 'referred'>;
+  /** From now on Risk knows the payee. The same undo takes that back. */
+  noteApproval: Step;
   giveBackLimit: Step;
 
   /** While a list is missing or stale it answers `no-list`, or fails as an outage if it is `waiting`. */

@@ -17,7 +17,8 @@ export function paymentStory(saga: PaymentSaga): Story {
 
 async function pay(saga: PaymentSaga): Promise<Ending> {
   await saga.step('reserveFunds', { summary: 'Reserve the funds' });
-  let awaitsApproval = (await saga.step('assessRisk', { summary: 'Assess the risk' })) === 'referred';
+  const referred = (await saga.step('assessRisk', { summary: 'Assess the risk' })) === 'referred';
+  let awaitsApproval = referred;
 
   // Lists change while people think, so each approval is followed by another round.
   for (let round = 1; ; round++) {
@@ -30,6 +31,7 @@ async function pay(saga: PaymentSaga): Promise<Ending> {
       break;
     }
   }
+  if (referred) await saga.step('noteApproval', { summary: 'Tell Risk of the approval' });
   return settle(saga, 'the creditor');
 }
 

@@ -14,6 +14,8 @@ import { FollowUps } from './follow-ups/follow-ups.js';
 import { paymentSaga, type PaymentPolicy } from './orders/payment-saga.js';
 import { Payments } from './payments.js';
 import { reconcile, type Reconciliation } from './reconciliation/reconcile.js';
+import { RiskRules } from './risk/risk-rules.js';
+import { Statements } from './statements/statements.js';
 import { paymentSteps } from './steps/payment-steps.js';
 import { Timelines } from './timeline/timelines.js';
 
@@ -33,6 +35,8 @@ export interface PaymentSide extends FileSide {
   timelines: Timelines;
   accounts: Accounts;
   ledger: Ledger;
+  statements: Statements;
+  riskRules: RiskRules;
   /** All that a single saga's workflow calls. */
   activities: PaymentSteps & HostActivities;
   reconcile: () => Promise<Reconciliation>;
@@ -53,8 +57,12 @@ export function createPaymentSide({
     ...hosting,
     builtIn: [payment, fileSaga, depositSaga(findAccount), ...followUpSagas(db, domains, policy)],
   });
+  const { timeZone = 'UTC' } = policy;
   const tailMs = retryTailMs(retries);
-  const activities = { ...paymentSteps(domains, host.runs, tailMs, { isRetry, clock }), ...host.activities };
+  const activities = {
+    ...paymentSteps(domains, host.runs, tailMs, { isRetry, clock, timeZone }),
+    ...host.activities,
+  };
   const accounts = new Accounts(domains, findAccount, host.sagas);
   return {
     ...createFileSide({ db, host, payment, steps: activities, policy, clock }),
@@ -63,7 +71,9 @@ export function createPaymentSide({
     followUps: new FollowUps(host.sagas),
     timelines: new Timelines(db, host, domains, tailMs),
     accounts,
-    ledger: new Ledger(domains.generalLedger, accounts, policy.timeZone ?? 'UTC'),
+    ledger: new Ledger(domains.generalLedger, accounts, timeZone),
+    statements: new Statements(db, domains.generalLedger, accounts, { timeZone, bic: policy.ourBic }),
+    riskRules: new RiskRules(domains.risk),
     activities,
     reconcile: () => reconcile(db, host, domains),
   };

@@ -10,6 +10,7 @@ import type { Api } from '../api.js';
 import { sagaView } from '../saga-view.js';
 import { serveAccounts } from './serve-accounts.js';
 import { serveFollowUps } from './serve-follow-ups.js';
+import { serveRiskRules } from './serve-risk-rules.js';
 
 export function serveGrpcApi(server: RpcServer, api: Api): void {
   const { payments, timelines, host, feed } = api;
@@ -46,6 +47,7 @@ export function serveGrpcApi(server: RpcServer, api: Api): void {
   );
 
   serveAccounts(server, api);
+  serveRiskRules(server, api);
 
   const answer = (run: Run, replayed?: boolean) => {
     const { input, ...view } = sagaView(host, run, replayed);

@@ -11,7 +11,9 @@ import { LedgerController } from './ledger.controller.js';
 import { OperationsController } from './operations.controller.js';
 import { PaymentFilesController } from './payment-files.controller.js';
 import { PaymentsController } from './payments.controller.js';
+import { RiskRulesController } from './risk-rules.controller.js';
 import { SagasController } from './sagas.controller.js';
+import { StatementsController } from './statements.controller.js';
 import { TimelinesController } from './timelines.controller.js';
 
 @Module({
@@ -23,6 +25,8 @@ import { TimelinesController } from './timelines.controller.js';
     TimelinesController,
     AccountsController,
     LedgerController,
+    StatementsController,
+    RiskRulesController,
     SagasController,
     EventsController,
     OperationsController,
@@ -31,6 +35,7 @@ import { TimelinesController } from './timelines.controller.js';
 class ApiModule {}
 
 const BODY_LIMIT_BYTES = 128 * 1024;
+const RISK_RULES_LIMIT_BYTES = 512 * 1024;
 /** A file is read as it arrives, and the largest takes minutes. */
 const REQUEST_TIMEOUT_MS = 900_000;
 const WATCHLIST_LIMIT_BYTES = 8 * 1024 * 1024;
@@ -57,6 +62,7 @@ export async function createRestApi(
     .getHttpAdapter()
     .getInstance()
     .addHook('onRoute', (route) => {
+      if (route.url === '/v1/risk-rules') route.bodyLimit = RISK_RULES_LIMIT_BYTES;
       if (route.url.startsWith('/v1/watchlists/')) route.bodyLimit = WATCHLIST_LIMIT_BYTES;
     });
   if (consoleUrl) {

@@ -2,6 +2,6 @@ export { accountChange, accountControl, accountStatus, newAccount, subject } fro
 export { ChangeSet } from './change-set.js';
 export { answerEach, anyAccountId, digestOf } from './items.js';
 export { inLanes } from './lanes.js';
-export { cursor, pageLimit, pageOf } from './paging.js';
+export { cursor, cursorOf, pageLimit, pageOf } from './paging.js';
 export { conflict, done, refusedBy, undone, type Outcome } from './refusals.js';
 export { selecting } from './selection.js';

@@ -9,8 +9,12 @@ export function pageOf<Item>(
   const last = found.length > limit ? found[limit - 1] : undefined;
   return {
     items: found.slice(0, limit),
-    next: last === undefined ? '' : Buffer.from(JSON.stringify(placeOf(last))).toString('base64url'),
+    next: last === undefined ? '' : cursorOf(placeOf(last)),
   };
+}
+
+export function cursorOf(place: unknown): string {
+  return Buffer.from(JSON.stringify(place)).toString('base64url');
 }
 
 /** Reads a page's `next` back into the place that it stands for. An empty one asks for the first page. */

@@ -60,12 +60,8 @@ export function paymentReviews(
             const [assessment] = (await risk.retrieveFraudEvaluationAssessment({ selection })).assessments;
             if (!assessment?.referred)
               throw new Error(`Expected a referral of ${correlationId} to review, but found none.`);
-            return {
-              correlationId,
-              cause,
-              payment,
-              referral: { rule: assessment.rule, explanation: assessment.explanation },
-            };
+            const { rule, explanation, rulesVersion } = assessment;
+            return { correlationId, cause, payment, referral: { rule, explanation, rulesVersion } };
           },
         };
       default:

@@ -12,7 +12,7 @@ export function paymentSteps(
   domains: Domains,
   runs: Runs,
   retryTailMs: number,
-  circumstances: Circumstances,
+  circumstances: Circumstances & { timeZone: string },
 ): PaymentSteps {
   const { positionKeeping, risk, generalLedger } = domains;
   const forward = goingForward(runs, circumstances);
@@ -31,14 +31,15 @@ export function paymentSteps(
 
     assessRisk: (input) =>
       forward(input, async (going) => {
-        const payments = going.map(({ correlationId, input: { debtorAccount, amount } }) => ({
-          correlationId,
-          debtorAccount,
-          amount,
-        }));
-        const { verdicts } = await risk.evaluateFraudEvaluationAssessment({ payments });
+        const payments = going.map(({ correlationId, input: order }) => {
+          const { debtorAccount, creditorAccount, creditorAgent, amount } = order;
+          return { correlationId, debtorAccount, creditorAccount, creditorAgent, amount };
+        });
+        const { timeZone } = circumstances;
+        const { verdicts } = await risk.evaluateFraudEvaluationAssessment({ payments, timeZone });
         return answers(verdicts, ({ referred }) => (referred ? 'referred' : 'passed'));
       }),
+    noteApproval: async (input) => answers((await risk.updateFraudEvaluationAssessment(input)).outcomes),
     giveBackLimit: async (input) => answers((await risk.controlFraudEvaluationAssessment(input)).outcomes),
 
     ...screeningSteps(domains, forward),

@@ -20,6 +20,7 @@ const LEDGER = 'General Ledger';
 export const STEPS: Record<StepName, { title: string; domain: string }> = {
   reserveFunds: { title: 'Reserve the funds', domain: POSITIONS },
   assessRisk: { title: 'Assess the risk', domain: 'Risk' },
+  noteApproval: { title: 'Note the approval', domain: 'Risk' },
   screenParties: { title: 'Screen the parties', domain: 'Screening' },
   postJournalEntry: { title: 'Post the journal entry', domain: LEDGER },
   bookFunds: { title: 'Book the funds', domain: POSITIONS },
