@@ -10,3 +10,4 @@ export type { FollowUpKind } from './follow-ups/follow-up.js';
 export type { FollowUpView } from './follow-ups/follow-up-view.js';
 export type { Timeline } from './timeline/timelines.js';
 export type { StatementPage } from './statements/statements.js';
+export { REASONS } from './reasons.js';
