@@ -23,19 +23,21 @@ const insert = sql<{ id: string; position: number | null }>(
   ),
 );
 
+// These take an object keyed by CorrelationID. A join with a list would be planned from the table's statistics, and
+// when a file has outrun those, its time grows with the square of the list.
 const end = sql<Run>(
   withEvent(
-    `UPDATE run SET status = e.status, reason = e.reason, retryable = coalesce(e.retryable, false), ended_at = now()
-     FROM json_to_recordset($2) e(id text, status text, reason text, retryable boolean)
-     WHERE correlation_id = ANY ($1) AND correlation_id = e.id AND ended_at IS NULL
+    `UPDATE run SET status = $2::jsonb -> correlation_id ->> 'status', reason = $2 -> correlation_id ->> 'reason',
+       retryable = $2 -> correlation_id @> '{"retryable": true}', ended_at = now()
+     WHERE correlation_id = ANY ($1) AND ended_at IS NULL
        AND ($3 OR NOT has_conversations AND asking_step IS NULL)`,
     RUN_COLUMNS,
   ),
 );
 
 const storeCauses = sql<{ id: string }>(`
-  UPDATE run SET unwinding = c.cause FROM json_to_recordset($2) c(id text, cause jsonb)
-  WHERE correlation_id = ANY ($1) AND correlation_id = c.id AND unwinding IS NULL AND NOT has_conversations
+  UPDATE run SET unwinding = $2::jsonb -> correlation_id
+  WHERE correlation_id = ANY ($1) AND unwinding IS NULL AND NOT has_conversations
   RETURNING correlation_id AS id`);
 
 const setStatus = sql(
@@ -94,7 +96,7 @@ export class Runs {
   readonly unwindIfSilent = gather(
     ({ id }: { id: string; cause: Ending }) => id,
     async (causes) => {
-      const stored = await this.db.query(storeCauses, [causes.map(({ id }) => id), toJson(causes)]);
+      const stored = await this.db.query(storeCauses, keyed(causes.map(({ id, cause }) => [id, cause])));
       const ids = new Set(stored.map(({ id }) => id));
       return causes.map(({ id }) => ids.has(id));
     },
@@ -166,7 +168,7 @@ export class Runs {
   }
 
   private async writeEndings(db: Queryable, endings: Ended[], any: boolean): Promise<Map<string, Run>> {
-    const runs = await db.query(end, [endings.map(({ id }) => id), toJson(endings), any]);
+    const runs = await db.query(end, [...keyed(endings.map(({ id, ...ending }) => [id, ending])), any]);
     return new Map(runs.map((run) => [run.correlationId, run]));
   }
 
@@ -182,4 +184,8 @@ export class Runs {
     this.recent.set(run.correlationId, run);
     return run;
   }
+}
+
+function keyed(endings: [string, Ending][]): [ids: string[], json: string] {
+  return [endings.map(([id]) => id), toJson(Object.fromEntries(endings))];
 }
