@@ -119,6 +119,7 @@ export function createProgram(): Command {
     .command('deploy')
     .description('deploy models and their forms, together')
     .argument('<file...>')
+    .option('--note <text>', 'what changed and why, for whoever approves it')
     .option('--as <user>', 'who deploys them', 'modeller')
     .action(run(() => import('./commands/deploy.js')));
 
@@ -126,8 +127,17 @@ export function createProgram(): Command {
     .command('approve')
     .description("let another person's deployment go live")
     .argument('<deployment>', 'the id that deploy printed')
+    .argument('[dependency...]', 'unapproved deployments that it depends on, to approve with it')
     .requiredOption('--as <user>', 'who approves it, such as modeller-2')
     .action(run(() => import('./commands/approve.js')));
+
+  program
+    .command('refuse')
+    .description('turn down a deployment that awaits approval')
+    .argument('<deployment>')
+    .requiredOption('--reason <text>', 'for its author and the audit trail')
+    .requiredOption('--as <user>', 'who refuses it, such as modeller-2')
+    .action(run(() => import('./commands/refuse.js')));
 
   program
     .command('events')
@@ -141,6 +151,7 @@ export function createProgram(): Command {
     .description("print each service's newest alerts from the seam")
     .action(run(() => import('./commands/alerts.js')));
 
+  addAuditCommands(program.command('audit').description('the audit trail'));
   addParkedCommands(program.command('parked').description('the seam messages that could not be handled'));
 
   return program;
@@ -200,6 +211,31 @@ function addPaymentCommands(program: Command): void {
         .makeOptionMandatory(),
     )
     .requiredOption('--authority <text>', 'the licence or the delisting that allows it');
+}
+
+function addAuditCommands(audit: Command): void {
+  const load = (name: 'verify' | 'exportCase' | 'check') =>
+    run(async () => ({ default: (await import('./commands/audit.js'))[name] }));
+
+  audit
+    .command('verify')
+    .description("check both services' trails; otherwise name each break and exit 1")
+    .option('--witness <text>', 'what an earlier verification printed')
+    .option('--as <user>', 'who checks', 'auditor')
+    .action(load('verify'));
+  audit
+    .command('export')
+    .description('print all that both services hold about a case, as JSON')
+    .argument('<id>', "a CorrelationID, or a process instance's id")
+    .option('--out <file>', 'write it to this file')
+    .option('--as <user>', 'who exports it', 'auditor')
+    .action(load('exportCase'));
+  audit
+    .command('check')
+    .description("check the hashes and signatures of an export's entries, with no stack")
+    .argument('<file>')
+    .option('--keys <file>', "the services' public keys, in PEM")
+    .action(load('check'));
 }
 
 function addParkedCommands(parked: Command): void {

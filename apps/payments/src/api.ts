@@ -1,3 +1,5 @@
+import type { AuditTrail } from '@countersign/audit';
+import type { Queryable } from '@countersign/database';
 import type { Domains } from '@countersign/domain-catalogue';
 import type { PaymentSide } from '@countersign/payments';
 import type { EventFeed } from '@countersign/saga-host';
@@ -5,6 +7,8 @@ import type { Seam } from '@countersign/seam';
 
 /** The use cases that REST and gRPC are skins over. */
 export interface Api extends PaymentSide {
+  audit: AuditTrail;
+  db: Queryable;
   domains: Domains;
   seam: Seam;
   feed: EventFeed;

@@ -1,3 +1,4 @@
+import { auditSettings } from '@countersign/audit';
 import { clientSettings, issuerSettings } from '@countersign/auth';
 import { domainSettings } from '@countersign/domain-catalogue';
 import { bic } from '@countersign/money';
@@ -17,6 +18,7 @@ export const settingsSchema = z.object({
   ...issuerSettings,
   ...clientSettings,
   ...seamSettings,
+  ...auditSettings,
   ...temporalSettings,
   ...domainSettings,
   /** Together, a payment starts in the process that accepted it, which is the fast path. */

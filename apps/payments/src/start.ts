@@ -1,3 +1,5 @@
+import { AuditKeys, AuditTrail } from '@countersign/audit';
+import { recordCalls } from '@countersign/audit-api';
 import { ServiceTokens, TokenVerifier } from '@countersign/auth';
 import { Database } from '@countersign/database';
 import { connectDomains } from '@countersign/domain-catalogue';
@@ -10,6 +12,7 @@ import { connectTemporal } from '@countersign/saga-worker';
 import { Seam } from '@countersign/seam';
 import { activityInfo } from '@temporalio/activity';
 import { Client } from '@temporalio/client';
+import { isExemptFromAudit } from './audit.js';
 import { serveGrpcApi } from './grpc/serve-grpc-api.js';
 import { createRestApi } from './rest/create-rest-api.js';
 import type { Settings } from './settings.js';
@@ -47,7 +50,11 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
   });
   const { host } = side;
 
-  const server = new RpcServer(verifier, settings);
+  const audit = new AuditTrail({ db, keys: AuditKeys.fromFile(settings.AUDIT_KEYS_FILE) });
+  audit.startSealing();
+  onStop(() => audit.stop());
+
+  const server = new RpcServer(verifier, settings, recordCalls(audit, isExemptFromAudit));
   const seam = new Seam({ db, side: 'saga', handler: host.seamHandler, settings, tokens });
   const events = new EventLog(db).start();
   onStop(() => Promise.all([seam.close(), events.stop()]));
@@ -61,7 +68,7 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
   }
 
   const api = settings.RUN.includes('api')
-    ? { ...side, domains, seam, feed: new EventFeed(events, host.definitions) }
+    ? { ...side, audit, db, domains, seam, feed: new EventFeed(events, host.definitions) }
     : undefined;
   if (api) serveGrpcApi(server, api);
   seam.start(server);

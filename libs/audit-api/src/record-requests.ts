@@ -30,14 +30,16 @@ export class RecordRequests implements NestInterceptor {
   }
 }
 
-/** The resource that is acted on: the route as far as its last parameter, or what a body creates in a collection. */
+/** What is acted on: a saga, or the route as far as its last parameter, or what a body creates in a collection. */
 function subjectOf(route: string, params: Record<string, string>, body: unknown): string {
+  if (params.correlationId) return `cases/${params.correlationId}`;
   const parts = route.split('/').slice(2);
   const last = parts.findLastIndex((part) => part.startsWith(':'));
   if (last >= 0) {
     const resource = parts.slice(0, last + 1);
     return resource.map((part) => (part.startsWith(':') ? params[part.slice(1)] : part)).join('/');
   }
-  const { id, correlationId: created = id } = (body ?? {}) as Record<string, unknown>;
-  return [...parts, ...(typeof created === 'string' ? [created] : [])].join('/');
+  const { id, correlationId } = (body ?? {}) as Record<string, unknown>;
+  if (typeof correlationId === 'string') return `cases/${correlationId}`;
+  return [...parts, ...(typeof id === 'string' ? [id] : [])].join('/');
 }

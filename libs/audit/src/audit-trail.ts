@@ -4,8 +4,9 @@ import pLimit from 'p-limit';
 import type { z } from 'zod';
 import { witnessOf } from './checkpoint.js';
 import { NO_HASH, chainOf, hashOf, type Act, type AuditEvent, type Head } from './entry.js';
+import type { Evidence } from './evidence.js';
 import type { AuditKeys } from './keys.js';
-import { proofOf, readChain, readPage, type Chain, type Proof, type entryQuery } from './reading.js';
+import { proofOf, readChain, readPage, type Chain, type entryQuery } from './reading.js';
 import { Sealer } from './sealer.js';
 import { summaryOf } from './summary.js';
 import { verify, type Owner, type Verification } from './verify.js';
@@ -19,6 +20,7 @@ export interface AuditOptions {
 }
 
 const SEAL_EVERY_MS = 1_000;
+const SEAL_PATIENCE_MS = 10_000;
 const MAX_SUBJECT = 300;
 
 const insert = sql(`
@@ -56,9 +58,10 @@ export class AuditTrail {
     await this.sealing.stop();
   }
 
-  /** Covers all that has been committed. */
+  /** Covers all that has been committed, unless a writer that is stuck holds it up. */
   async seal(): Promise<void> {
-    while (await this.sealer.seal());
+    const impatience = AbortSignal.timeout(SEAL_PATIENCE_MS);
+    while (!impatience.aborted && (await this.sealer.seal(impatience)));
   }
 
   /** For an owner that keeps a chain's head under a lock that it holds anyway. It costs no round trip. */
@@ -137,8 +140,10 @@ export class AuditTrail {
     return readChain(db, this.options.keys, chain);
   }
 
-  proofOf(chain: Chain, db: Queryable = this.options.db): Promise<Proof | null> {
-    return proofOf(db, this.options.keys, chain);
+  /** Call `seal` first, or the newest entries have no proof. */
+  async evidence(chain: string, db: Queryable = this.options.db): Promise<Evidence> {
+    const read = await this.chain(chain, db);
+    return { ...read, proof: await proofOf(db, this.options.keys, read) };
   }
 
   async page(query: z.output<typeof entryQuery>): ReturnType<typeof readPage> {

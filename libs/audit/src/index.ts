@@ -1,6 +1,7 @@
 export { AuditTrail, type AuditOptions } from './audit-trail.js';
 export type { Break } from './chain-walk.js';
 export { chainOf, type Act, type AuditEvent, type Head } from './entry.js';
+export { faultOf, type Evidence } from './evidence.js';
 export { AuditKeys, auditSettings } from './keys.js';
 export { entryQuery, type Chain, type Proof, type ReadEntry } from './reading.js';
 export { inBatches } from './in-batches.js';

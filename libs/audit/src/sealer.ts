@@ -45,7 +45,7 @@ export class Sealer {
     private readonly now: () => number,
   ) {}
 
-  /** Returns whether more entries are waiting. */
+  /** Returns whether more entries may be waiting. */
   async seal(stopped?: AbortSignal): Promise<boolean> {
     const [stored] = await this.db.query(newest);
     // Going on from what was removed makes the removal show for good, to every node.
@@ -67,8 +67,8 @@ export class Sealer {
       seqs: heads.map(({ seq }) => seq),
       hashes: heads.map(({ hash }) => hash),
     };
-    await this.write({ ...content, signature: this.keys.sign(statementOf(content)) });
-    return next?.entries === ENTRIES_PER_CHECKPOINT;
+    const won = await this.write({ ...content, signature: this.keys.sign(statementOf(content)) });
+    return !won || next?.entries === ENTRIES_PER_CHECKPOINT;
   }
 
   private async hasLostKnown(): Promise<boolean> {
@@ -94,13 +94,15 @@ export class Sealer {
     return busy.length === 0;
   }
 
-  private async write(checkpoint: Checkpoint): Promise<void> {
+  private async write(checkpoint: Checkpoint): Promise<boolean> {
     const { number, at, upTo, previous, signature, chains, seqs, hashes } = checkpoint;
     const won = await this.db.query(insert, [number, at, upTo, previous, signature, chains, seqs, hashes]);
-    if (won.length === 0) return;
+    if (won.length === 0) return false;
     this.known = checkpoint;
-    if (at.getTime() - this.loggedAt < LOG_EVERY_MS) return;
-    this.loggedAt = at.getTime();
-    log.info({ checkpoint: witnessOf(checkpoint) }, 'signed an audit checkpoint');
+    if (at.getTime() - this.loggedAt >= LOG_EVERY_MS) {
+      this.loggedAt = at.getTime();
+      log.info({ checkpoint: witnessOf(checkpoint) }, 'signed an audit checkpoint');
+    }
+    return true;
   }
 }

@@ -92,6 +92,12 @@ export class Cases {
     );
   }
 
+  /** Without its tasks. Null if the instance is no review. */
+  async find(tx: Queryable, caller: Caller, processInstanceId: string): Promise<Case | null> {
+    const [row] = (await listing.page(tx, caller, { processInstanceId })).data;
+    return row ? caseOf(row) : null;
+  }
+
   list(caller: Caller, query: Record<string, unknown>): Promise<Page<Case>> {
     return this.db.snapshot(async (tx) => {
       const page = await listing.page(tx, caller, query);

@@ -159,7 +159,7 @@ test('those who take the next case at once, on two nodes, each get another', asy
 
   expect(new Set(taken.flatMap((row) => row?.id ?? [])).size).toBe(10);
   expect(taken.filter((row, n) => row?.assignee === `clerk-${n}`)).toHaveLength(10);
-  expect(await t.side.db.query('SELECT FROM refused_attempts')).toEqual([]);
+  expect(await t.side.db.query("SELECT FROM audit_entries WHERE subject LIKE '%/refusals'")).toEqual([]);
 });
 
 test('the next case is the most urgent that the person may do, and that awaits no answer', async () => {

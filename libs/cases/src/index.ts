@@ -1,2 +1,3 @@
+export { exportCase, type CaseExport } from './case-export.js';
 export { Cases, type Case } from './cases.js';
 export { TaskSide, type TaskSideOptions } from './task-side.js';

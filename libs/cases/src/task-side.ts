@@ -4,13 +4,14 @@ import { Database } from '@countersign/database';
 import { Engine, EngineTables1798761700000, type EngineOptions } from '@countersign/engine';
 import { packageRoot } from '@countersign/runtime';
 import { Outbox, SeamTables1798761600000, type SeamHandler } from '@countersign/seam';
+import { CASE_RECORDS } from './case-records.js';
 import { Cases } from './cases.js';
 import { Incoming } from './incoming.js';
 import { CaseTables1798761800000 } from './migration.js';
 import { Outgoing } from './outgoing.js';
 import { REVIEWERS } from './reviewers.js';
 
-export interface TaskSideOptions extends Omit<EngineOptions, 'db' | 'sagas'> {
+export interface TaskSideOptions extends Omit<EngineOptions, 'db' | 'sagas' | 'records'> {
   url: string;
   poolSize?: number;
 }
@@ -33,7 +34,7 @@ export class TaskSide {
     readonly db: Database,
     options: Omit<TaskSideOptions, 'url'>,
   ) {
-    this.engine = new Engine({ ...options, db, sagas: new Outgoing(new Outbox(db)) });
+    this.engine = new Engine({ ...options, db, records: CASE_RECORDS, sagas: new Outgoing(new Outbox(db)) });
     this.cases = new Cases(db, this.engine);
     this.handler = new Incoming(this.engine, options.now ?? Date.now);
   }

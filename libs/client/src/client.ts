@@ -1,5 +1,6 @@
 import type { Account, KeysetQuery, NewAccount } from './account-types.js';
 import { AccountsClient } from './accounts.js';
+import { AuditClient } from './audit.js';
 import type { PaymentPage, PaymentSearch, Timeline } from './enquiry-types.js';
 import type { FollowUp, FollowUpKind, NewRelease, NewReturn } from './follow-up-types.js';
 import { Http, path, type TokenProvider } from './http.js';
@@ -21,6 +22,7 @@ type Paging = { before?: string | undefined; limit?: number | undefined };
 /** Both services' REST APIs, with one token. It runs in Node.js and in a browser. A refusal is an `ApiError`. */
 export class CountersignClient {
   readonly accounts: AccountsClient;
+  readonly audit: AuditClient;
   readonly files: PaymentFiles;
   readonly riskRules: RiskRulesClient;
   private readonly services: Record<P.ServiceName, Http>;
@@ -28,6 +30,7 @@ export class CountersignClient {
   constructor({ urls, token }: ClientOptions) {
     this.services = { payments: new Http(urls.payments, token), tasks: new Http(urls.tasks, token) };
     this.accounts = new AccountsClient(this.services.payments);
+    this.audit = new AuditClient(this.services);
     this.riskRules = new RiskRulesClient(this.services.payments);
     this.files = new PaymentFiles(this.services.payments);
   }
@@ -144,15 +147,28 @@ export class CountersignClient {
     return watchEvents(this.services.payments, options);
   }
 
-  deploy(files: { name: string; content: string | Uint8Array<ArrayBuffer> }[]): Promise<Deployment> {
+  /** `note` is for whoever approves it. It is refused if it would replace a deployment that `basedOn` does not name. */
+  deploy(
+    files: { name: string; content: string | Uint8Array<ArrayBuffer> }[],
+    { note, basedOn }: { note?: string | undefined; basedOn?: string[] } = {},
+  ): Promise<Deployment> {
     const body = new FormData();
+    if (note) body.append('note', note);
+    if (basedOn) body.append('basedOn', basedOn.join());
     for (const { name, content } of files) body.append(name, new Blob([content]), name);
     return this.services.tasks.json('POST', '/process-api/repository/deployments', { body });
   }
 
-  approveDeployment(id: string): Promise<Deployment> {
+  /** `including` names the unapproved deployments that it depends on, which are approved with it. */
+  approveDeployment(id: string, including: string[] = []): Promise<Deployment> {
     return this.services.tasks.json('POST', path`/process-api/repository/deployments/${id}`, {
-      body: { action: 'approve' },
+      body: { action: 'approve', including },
+    });
+  }
+
+  async refuseDeployment(id: string, reason: string): Promise<void> {
+    await this.services.tasks.json('POST', path`/process-api/repository/deployments/${id}`, {
+      body: { action: 'refuse', reason },
     });
   }
 

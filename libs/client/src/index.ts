@@ -1,9 +1,11 @@
 export { CountersignClient, type ClientOptions } from './client.js';
+export { chainsIn } from './audit.js';
 export { ApiError, Http, path, type TokenProvider } from './http.js';
 export type * from './payment-files.js';
 export type * from './payment-types.js';
 export type * from './process-types.js';
 export type * from './account-types.js';
+export type * from './audit-types.js';
 export type * from './enquiry-types.js';
 export type * from './follow-up-types.js';
 export type * from './risk-rules.js';

@@ -4,6 +4,7 @@ import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Queryable } from '@countersign/database';
 import { readTrail, type Trail } from './audit/audit-trail.js';
 import { ENGINE_RECORDS } from './audit/disagreements.js';
+import { readDossier, type Dossier } from './audit/dossier.js';
 import { CallSlots } from './commands/call-slots.js';
 import { Handlers, type WorkOptions } from './commands/handlers.js';
 import { Command } from './commands/command.js';
@@ -166,6 +167,11 @@ export class Engine {
 
   startable(caller: Caller): Promise<Startable[]> {
     return startableBy(this.context, caller);
+  }
+
+  /** For auditors only: it asks nothing about the caller. */
+  dossier(tx: Queryable, rootId: string): Promise<Dossier> {
+    return readDossier(this.context, tx, rootId);
   }
 
   async resource(caller: Caller, deploymentId: string, name: string): Promise<Buffer> {

@@ -1,4 +1,5 @@
-export { refusalsOf, type Trail } from './audit/audit-trail.js';
+export type { Dossier } from './audit/dossier.js';
+export type { Trail } from './audit/audit-trail.js';
 export { ENGINE_RECORDS, eventsIn } from './audit/disagreements.js';
 export type { ExecutionApi, Handler, HandlerContext, Records, TaskApi } from '@countersign/handlers';
 export type { ReviewEnded, SagaPort, SagaRequest } from './context.js';

@@ -1,3 +1,4 @@
+import { AuditTables1798761500000 } from '@countersign/audit';
 import { SqlMigration } from '@countersign/database';
 import { sagaHostSchema } from '@countersign/saga-host';
 import { PaymentFiles1798761600007 } from './files/migration.js';
@@ -37,5 +38,10 @@ class Payments1798761600006 extends SqlMigration {
 /** The saga host's tables, with what payments add to them. */
 export const paymentSideSchema = {
   ...sagaHostSchema,
-  migrations: [...sagaHostSchema.migrations, Payments1798761600006, PaymentFiles1798761600007],
+  migrations: [
+    AuditTables1798761500000,
+    ...sagaHostSchema.migrations,
+    Payments1798761600006,
+    PaymentFiles1798761600007,
+  ],
 };

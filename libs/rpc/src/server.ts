@@ -23,6 +23,12 @@ export type Handlers<Definition extends ServiceDefinition> = {
   ) => ResultOf<Definition['methods'][Name]>;
 };
 
+/** Stands around each unary call whose caller has been admitted. */
+export type Interceptor = (
+  call: { service: string; method: string; request: unknown; caller: Caller },
+  next: () => Promise<unknown>,
+) => Promise<unknown>;
+
 type Handler = (request: unknown, caller: Caller, call: CallContext) => unknown;
 type Admit = (call: { metadata: grpc.Metadata }) => Promise<Caller>;
 
@@ -38,6 +44,7 @@ export class RpcServer {
   constructor(
     private readonly verifier: TokenVerifier,
     private readonly tls: TlsSettings = {},
+    private readonly intercept: Interceptor = (_call, next) => next(),
   ) {}
 
   /** `access` is one rule for the whole service, or one for each method. */
@@ -46,13 +53,19 @@ export class RpcServer {
     handlers: Handlers<Definition>,
     access: Access | Record<keyof Definition['methods'], Access>,
   ): this {
+    const service = definition.fullName.slice(definition.fullName.lastIndexOf('.') + 1);
     for (const [name, method] of Object.entries(definition.methods)) {
       const rule = typeof access === 'string' || Array.isArray(access) ? access : (access as never)[name];
       const admit = this.admitting(rule as Access);
       const handler = (handlers[name] as Handler).bind(handlers);
       const implementation = method.responseStream
         ? this.streaming(admit, handler)
-        : this.unary(admit, handler);
+        : this.unary(admit, (request, caller, call) =>
+            this.intercept(
+              { service, method: name, request, caller },
+              async () => await handler(request, caller, call),
+            ),
+          );
       this.server.addService({ [name]: onTheWire(definition, method) }, { [name]: implementation });
     }
     this.served.push(definition.fullName);

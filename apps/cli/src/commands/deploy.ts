@@ -3,7 +3,7 @@ import { printProgress, printResult, requireStack, type CommonOptions } from '..
 import { readModelFile } from '../model-file.js';
 
 export default async function deploy(
-  options: CommonOptions & { as: string },
+  options: CommonOptions & { as: string; note?: string },
   paths: string[],
 ): Promise<void> {
   const files = await Promise.all(paths.map(readModelFile));
@@ -11,7 +11,11 @@ export default async function deploy(
   if (repeated)
     throw new Error(`Two of the files are named ${repeated.name}. A deployment knows its files by name.`);
 
-  const deployment = await (await requireStack(options)).client(options.as).deploy(files);
+  const deployment = await (
+    await requireStack(options)
+  )
+    .client(options.as)
+    .deploy(files, { note: options.note });
   for (const { field, message } of deployment.warnings ?? []) printProgress(`Warning: ${field}, ${message}`);
   printResult(options, deployment, describeDeployment(deployment));
 }

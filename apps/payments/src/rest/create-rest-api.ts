@@ -1,10 +1,13 @@
+import { AuditModule, RecordRequests } from '@countersign/audit-api';
 import { createHttpApp, type HttpAppOptions } from '@countersign/http';
 import { SeamModule } from '@countersign/seam';
 import multipart from '@fastify/multipart';
 import { Module } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { API, type Api } from '../api.js';
+import { isExemptFromAudit } from '../audit.js';
 import { AccountsController } from './accounts.controller.js';
+import { AuditedCasesController } from './audited-cases.controller.js';
 import { EventsController } from './events.controller.js';
 import { ReleasesController, ReturnsController } from './follow-ups.controller.js';
 import { LedgerController } from './ledger.controller.js';
@@ -29,6 +32,7 @@ import { TimelinesController } from './timelines.controller.js';
     RiskRulesController,
     SagasController,
     EventsController,
+    AuditedCasesController,
     OperationsController,
   ],
 })
@@ -49,7 +53,11 @@ export async function createRestApi(
   }: Pick<HttpAppOptions, 'verifier' | 'readiness'> & { consoleUrl: string | undefined },
 ): Promise<NestFastifyApplication> {
   const modules = api
-    ? [{ module: ApiModule, providers: [{ provide: API, useValue: api }] }, SeamModule.of(api.seam)]
+    ? [
+        { module: ApiModule, providers: [{ provide: API, useValue: api }] },
+        SeamModule.of(api.seam),
+        AuditModule.of(api.audit),
+      ]
     : [];
   const app = await createHttpApp({
     ...options,
@@ -57,6 +65,7 @@ export async function createRestApi(
     bodyLimitBytes: BODY_LIMIT_BYTES,
     requestTimeoutMs: REQUEST_TIMEOUT_MS,
   });
+  if (api) app.useGlobalInterceptors(new RecordRequests(api.audit, isExemptFromAudit));
   await app.register(multipart);
   app
     .getHttpAdapter()

@@ -1,6 +1,7 @@
-import { Cases, type TaskSide } from '@countersign/cases';
+import { Cases, TaskSide } from '@countersign/cases';
 import { Engine } from '@countersign/engine';
 import { Module, type DynamicModule } from '@nestjs/common';
+import { AuditedCasesController } from './audited-cases.controller.js';
 import { CasesController } from './cases.controller.js';
 import { ChangesController } from './changes.controller.js';
 import { DataController } from './data.controller.js';
@@ -38,18 +39,20 @@ import { TasksController } from './tasks.controller.js';
     JobsController,
     HistoryController,
     CasesController,
+    AuditedCasesController,
     InboxController,
     ChangesController,
     QuestionsController,
   ],
 })
 export class ProcessApiModule {
-  static of({ engine, cases }: TaskSide): DynamicModule {
+  static of(side: TaskSide): DynamicModule {
     return {
       module: ProcessApiModule,
       providers: [
-        { provide: Engine, useValue: engine },
-        { provide: Cases, useValue: cases },
+        { provide: Engine, useValue: side.engine },
+        { provide: Cases, useValue: side.cases },
+        { provide: TaskSide, useValue: side },
       ],
     };
   }

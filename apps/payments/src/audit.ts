@@ -1,0 +1,33 @@
+import { chainOf } from '@countersign/audit';
+import type { Caller } from '@countersign/auth';
+import type { Api } from './api.js';
+import { sagaView } from './saga-view.js';
+
+/** A saga's own row says who started it, with what and when, and a seam message is signed and kept by its inbox. */
+const HOT_PATHS = new Set([
+  'POST /v1/payments',
+  'POST /v1/sagas/:name',
+  'PaymentService.initiatePayment',
+  'SagaService.startSaga',
+  'SeamService.deliver',
+]);
+
+/** Every other request that may change something is recorded in the audit trail. */
+export const isExemptFromAudit = (request: string): boolean => HOT_PATHS.has(request);
+
+/** The saga side's half of a case. It comes from PostgreSQL and the domains, so it outlasts Temporal's retention. */
+export async function exportCase(
+  { audit, db, host, timelines }: Api,
+  auditor: Caller,
+  id: string,
+): Promise<object> {
+  const timeline = await timelines.read(auditor, id);
+  const run = await host.sagas.read(timeline.saga, auditor, id);
+  await audit.seal();
+  return {
+    saga: { ...sagaView(host, run), initiator: run.initiator },
+    timeline,
+    reviews: await host.conversations.of(db, id),
+    trail: await audit.evidence(chainOf(`cases/${id}`)),
+  };
+}
