@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { readdir, stat, writeFile } from 'node:fs/promises';
+import { readFile, readdir, stat, writeFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -187,6 +187,29 @@ describe('pay', () => {
     const result = await stack.cli(...toMill, ...args);
     expect(result).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(cause) });
     expect(result.stderr).not.toContain('may have been taken');
+  });
+});
+
+describe('import', () => {
+  test("pays the manual's example once, and writes its pain.002", async () => {
+    const [example, report] = [
+      join(packageRoot(), 'examples/payments.csv'),
+      join(stack.access.folder, 'report.xml'),
+    ];
+    const first = await json('import', example, '--report', report);
+    expect(first).toMatchObject({ code: 0, status: 'completed', counts: { settled: 3 } });
+    expect(await readFile(report, 'utf8')).toContain('<GrpSts>ACSC</GrpSts>');
+    expect(await json('import', example)).toMatchObject({ code: 0, id: first.id, replayed: true });
+    expect(await json('file', first.id)).toMatchObject({ code: 0, name: 'payments.csv' });
+  });
+
+  test('names the row of a rejected payment, and exits 1', async () => {
+    const path = join(stack.access.folder, 'not-mine.csv');
+    await writeFile(path, `from,to,name,amount,currency\n${mill.id},${bakery.id},Bakery,1.00,EUR\n`);
+    expect(await stack.cli('import', path)).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/row 2 +AG01/),
+    });
   });
 });
 
