@@ -1,5 +1,5 @@
 import { DEFAULT_PORT_BASE, DEMO_ACCOUNTS } from '@countersign/local-stack';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { addAccountCommands } from './account-commands.js';
 import { addRiskCommands } from './risk-commands.js';
 import { run } from './run.js';
@@ -107,6 +107,19 @@ export function createProgram(): Command {
     .command('reconcile')
     .description('check that the books are whole; otherwise name each break and exit 1')
     .action(run(() => import('./commands/reconcile.js')));
+
+  program
+    .command('contract-test')
+    .description("check that a bank's own implementation of a domain keeps its promises; exit 1 if not")
+    .addArgument(
+      new Argument('<domain>').choices(['position-keeping', 'risk', 'screening', 'general-ledger']),
+    )
+    .requiredOption('--address <host:port>', 'where a test instance of it serves gRPC')
+    .option('--second-address <host:port>', 'another node of it, to run each race across the two')
+    .option('--currency <code>', 'a currency that it keeps', 'EUR')
+    .option('--listed-name <text>', 'for screening: a name on one of its lists')
+    .option('--hold-seconds <n>', 'how long to watch whether a reservation lapses', wholeNumber, 1)
+    .action(run(() => import('./commands/contract-test.js')));
 
   program
     .command('lint')

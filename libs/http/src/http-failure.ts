@@ -16,6 +16,7 @@ const STATUS: Record<RefusalKind, number> = {
   conflict: 409,
   'too-large': 413,
   overloaded: 429,
+  unsupported: 501,
   unavailable: 503,
 };
 

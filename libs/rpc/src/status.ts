@@ -10,6 +10,7 @@ const CODES: Record<RefusalKind, status> = {
   'too-large': status.OUT_OF_RANGE,
   overloaded: status.RESOURCE_EXHAUSTED,
   unavailable: status.UNAVAILABLE,
+  unsupported: status.UNIMPLEMENTED,
 };
 
 /** What to tell the caller about anything that a handler threw. A defect is logged here, and not described. */
@@ -23,7 +24,7 @@ export function statusOf(error: unknown): Pick<StatusObject, 'code' | 'details'>
 
 /** A refusal of what was asked comes back as it would in process. Anything else is the connection's fault. */
 export function errorOf(error: ServiceError): Error {
-  const kind = (['invalid', 'not-found', 'conflict', 'too-large'] as const).find(
+  const kind = (['invalid', 'not-found', 'conflict', 'too-large', 'unsupported'] as const).find(
     (k) => CODES[k] === error.code,
   );
   return kind ? new Refusal(kind, error.details) : error;

@@ -11,7 +11,8 @@ const PG =
 
 /** Whether something could not be reached, as opposed to a defect: the caller should try again. */
 export function isOutage(error: unknown): boolean {
-  if (error instanceof Refusal) return error.kind === 'unavailable' || error.kind === 'overloaded';
+  // A proxy also says "unsupported" while it has no route, so that is no verdict on the request either.
+  if (error instanceof Refusal) return ['unavailable', 'overloaded', 'unsupported'].includes(error.kind);
   if (typeof error !== 'object' || error === null) return false;
   const { code, message = '', cause } = error as Partial<Error> & { code?: unknown };
   if (typeof code === 'string' && (SYSTEM.test(code) || SQLSTATE.test(code))) return true;

@@ -8,7 +8,9 @@ export type RefusalKind =
   | 'conflict'
   | 'too-large'
   | 'overloaded'
-  | 'unavailable';
+  | 'unavailable'
+  /** A bank's own core lacks the operation. */
+  | 'unsupported';
 
 export interface FieldProblem {
   /** A path into the request, such as `amount.value`. */

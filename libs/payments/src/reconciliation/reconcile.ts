@@ -1,3 +1,4 @@
+import { isLeftByContractTest } from '@countersign/contract-suite';
 import type { Queryable } from '@countersign/database';
 import type { Domains } from '@countersign/domain-catalogue';
 import type { Conversation, Run, SagaHost } from '@countersign/saga-host';
@@ -5,7 +6,7 @@ import { isFollowUp } from '../follow-ups/follow-up.js';
 import { movesMoney } from '../timeline/steps.js';
 import { checkEnded } from './ended-run.js';
 import { checkFollowUp } from './follow-ups.js';
-import { recordsBetween } from './records.js';
+import { recordsBetween, type Records } from './records.js';
 
 export interface Break {
   check: string;
@@ -56,7 +57,7 @@ export async function reconcile(db: Queryable, host: SagaHost, domains: Domains)
       breaks.push(...findings.map(([check, detail]) => ({ check, subject, detail })));
     }
     for (const { correlationId } of runs) records.delete(correlationId);
-    breaks.push(...(await checkStrays(host, [...records.keys()])), ...(await checkWorkflows(host, runs)));
+    breaks.push(...(await checkStrays(host, records)), ...(await checkWorkflows(host, runs)));
 
     checked.ended += ended.length;
     checked.unfinished += runs.length - ended.length;
@@ -99,7 +100,12 @@ function checkClosed({ correlationId: subject, status }: Run, conversations: Con
 }
 
 /** Records that were not among the page's sagas. Most belong to sagas that have been accepted since. */
-async function checkStrays(host: SagaHost, correlationIds: string[]): Promise<Break[]> {
+async function checkStrays(host: SagaHost, records: Map<string, Records>): Promise<Break[]> {
+  const correlationIds = [...records].flatMap(([id, { reservation, journal }]) => {
+    const named = (journal?.posting ?? []).map(({ accountId }) => accountId);
+    if (reservation) named.push(reservation.debtorAccount, reservation.bookedTo);
+    return isLeftByContractTest(id, named) ? [] : id;
+  });
   const runs = await Promise.all(correlationIds.map((id) => host.runs.read(id)));
   return correlationIds
     .filter((_, index) => !runs[index])
