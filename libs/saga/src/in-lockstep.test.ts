@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { inLockstep } from './in-lockstep.js';
 import { Saga } from './saga.js';
 import { LeftThePath } from './straight-through.js';
