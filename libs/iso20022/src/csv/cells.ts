@@ -38,7 +38,7 @@ export function readAmount(
     faults.reject('amount', `${quote(text)} ${fault}`);
     return { value: undefined, currency };
   };
-  if (unit && currency && unit !== currency && !SIGNS[unit]?.test(currency)) {
+  if (number && unit && currency && unit !== currency && !SIGNS[unit]?.test(currency)) {
     return refuse(`is not in the row's currency, ${quote(currency)}`);
   }
 

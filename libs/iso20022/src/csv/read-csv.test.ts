@@ -42,6 +42,7 @@ test.each([
   [{ amount: '"1,234"' }, 'AM12', /"1,234" is ambiguous/],
   [{ amount: '12,50' }, 'FF01', /7 cells, but the header has 6/],
   [{ amount: '1.2E+3' }, 'AM12', /not a number/],
+  [{ amount: 'NaN' }, 'AM12', /not a number/],
   [{ amount: '-5.00' }, 'AM12', /-5.00/],
   [{ amount: '$5.00' }, 'AM12', /not in the row's currency/],
   [{ currency: 'EUX' }, 'AM11', /currency/],
