@@ -1,4 +1,4 @@
-import { payments, sagas, seam } from '@countersign/contracts';
+import { payments, riskRules, sagas, seam } from '@countersign/contracts';
 import { connect } from '@countersign/rpc';
 import { eventually } from '@countersign/testing';
 import { status } from '@grpc/grpc-js';
@@ -195,6 +195,74 @@ test('bad input gets a 4xx that names the field, and changes nothing', async () 
     expect(answer.type).toContain('application/problem+json');
   }
   expect(await rig.stores.fingerprint()).toEqual(before);
+});
+
+test('risk rules set by gRPC judge the next payment, and an approval makes its payee known', async () => {
+  const first = await bank.order();
+  const account = first.debtorAccount;
+  const operator = grpc(riskRules.RiskRulesServiceDefinition, 'operator');
+  const { version, rules } = (await operator.retrieveRiskRules({})).ruleSet;
+  const added = [
+    { id: 'first-time', kind: 'new-payee', action: 'refer', account },
+    { id: 'ceiling', kind: 'payment-limit', action: 'refuse', account, amount: '500' },
+    { id: 'pace', kind: 'velocity', action: 'refuse', account, count: 2, seconds: 3_600 },
+  ];
+  await operator.replaceRiskRules({ version, rules: [...rules, ...added], comment: '' });
+  expect(await bank.as('auditor').riskRules.get()).toMatchObject({ version: version + 1, setBy: 'operator' });
+  await expect(bank.as('operator').riskRules.set({ version, rules: [] })).rejects.toMatchObject({
+    status: 409,
+  });
+  await expect(bank.as('client').riskRules.get()).rejects.toMatchObject({ status: 403 });
+  await expect(bank.as('officer-1').riskRules.set({ version: version + 1, rules: [] })).rejects.toMatchObject(
+    { status: 403 },
+  );
+
+  await bank.as('client').pay(first);
+  const task = await bank.openTask(first);
+  const facts = await fetch(
+    `${rig.tasks.url}/process-api/runtime/process-instances/${task.processInstanceId}/variables/referral`,
+    {
+      headers: { authorization: `Bearer ${await rig.stack.token('auditor')}` },
+    },
+  );
+  expect((await facts.json()).value).toMatchObject({ rule: 'first-time', rulesVersion: version + 1 });
+  await bank.decide(first, 'approve', 'officer-1');
+  expect((await bank.ended(first)).status).toBe('settled');
+
+  const endings = [];
+  for (const value of ['500.01', '1', '1']) {
+    const order = { ...first, correlationId: newId(), amount: euros(value) };
+    await bank.as('client').pay(order);
+    const { status, reason } = await bank.ended(order);
+    endings.push(reason ?? status);
+  }
+  expect(endings).toEqual(['AM02', 'settled', 'AM14']);
+});
+
+test("a statement says who was paid and why, and is only its holder's to read", async () => {
+  const order = await bank.order('plain', { remittance: '=1+1 <b>', endToEndId: 'E1' });
+  const client = bank.as('client');
+  await client.pay(order);
+  await bank.ended(order);
+  const period = { from: '2020-01-01' };
+  expect(await client.getStatement(order.debtorAccount, period)).toMatchObject({
+    openingBalance: euros('0.00'),
+    closingBalance: euros('49900.00'),
+    items: [
+      { kind: 'deposit', amount: euros('50000.00') },
+      { kind: 'payment', amount: euros('-100.00'), creditor: { name: order.creditorName }, endToEndId: 'E1' },
+    ],
+  });
+  const download = async (format) =>
+    (await client.downloadStatement(order.creditorAccount, format, period)).text();
+  expect(await download('camt.053')).toContain('<Ustrd>=1+1 &lt;b&gt;</Ustrd>');
+  expect(await download('csv')).toContain(
+    `,payment,100.00,100.00,EUR,Account Holder,${order.debtorAccount},'=1+1 <b>,E1,`,
+  );
+  await expect(download('pdf')).rejects.toMatchObject({ status: 400 });
+  await expect(bank.as('client-2').downloadStatement(order.debtorAccount, 'csv')).rejects.toMatchObject({
+    status: 404,
+  });
 });
 
 describe('access', () => {

@@ -213,6 +213,35 @@ describe('import', () => {
   });
 });
 
+test('statement prints one document in each format', async () => {
+  const args = ['statement', loanFunding.id, '--from', '2020-01-01'];
+  const [asJson, xml, csv] = await Promise.all([
+    json(...args),
+    stack.cli(...args),
+    stack.cli(...args, '--format', 'csv'),
+  ]);
+  expect(asJson).toMatchObject({
+    code: 0,
+    closingBalance: { value: loanFunding.funds },
+    items: [{ kind: 'deposit' }],
+  });
+  expect(xml.stdout).toMatch(/camt\.053\.001\.08[^]*<\/Document>\n$/);
+  expect(csv.stdout).toContain(`closing balance,,${loanFunding.funds},`);
+});
+
+test('risk-rules takes back what it printed, edited', async () => {
+  const shown = JSON.parse((await stack.cli('risk-rules', '--json')).stdout);
+  shown.rules.push({ id: 'ceiling', kind: 'payment-limit', action: 'refuse', currency: 'ISK', amount: '5' });
+  const file = join(stack.folder, 'rules.json');
+  await writeFile(file, JSON.stringify(shown));
+  expect(await json('risk-rules', 'set', file, '--comment', 'A trial')).toMatchObject({
+    code: 0,
+    version: 2,
+    rules: shown.rules,
+  });
+  expect((await stack.cli('risk-rules', 'history')).stdout).toMatch(/2 .*operator +A trial\n +1 /);
+});
+
 describe('deploy', () => {
   async function model(name, flow) {
     const file = join(stack.folder, name);
