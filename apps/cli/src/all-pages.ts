@@ -11,3 +11,16 @@ export async function allPages<Item>(page: (after?: string) => Promise<KeysetPag
   } while (after !== undefined);
   return all;
 }
+
+/** The same, of a listing whose pages have no `next`: each begins after the last item of the one before. */
+export function allItems<Item>(
+  page: (last: Item | undefined, limit: number) => Promise<{ items: Item[] }>,
+): Promise<Item[]> {
+  const limit = 100;
+  let last: Item | undefined;
+  return allPages(async () => {
+    const { items } = await page(last, limit);
+    last = items.at(-1);
+    return items.length < limit ? { items } : { items, next: '' };
+  });
+}

@@ -2,7 +2,8 @@ import { DEFAULT_PORT_BASE, DEMO_ACCOUNTS } from '@countersign/local-stack';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { addAccountCommands } from './account-commands.js';
 import { addRiskCommands } from './risk-commands.js';
-import { run } from './run.js';
+import { run, wholeNumber } from './run.js';
+import { addScreeningCommands } from './screening-commands.js';
 
 /** The commands and their options. A command's code is loaded only when it runs, so that each starts quickly. */
 export function createProgram(): Command {
@@ -93,6 +94,7 @@ export function createProgram(): Command {
     .action(run(() => import('./commands/statement.js')));
 
   addRiskCommands(program);
+  addScreeningCommands(program);
 
   program
     .command('file')
@@ -267,11 +269,6 @@ function addParkedCommands(parked: Command): void {
   add('discard', 'give one up for good')
     .argument('<id>')
     .requiredOption('--reason <text>', 'for the audit entry');
-}
-
-function wholeNumber(text: string): number {
-  if (/^\d{1,9}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Expected a whole number.');
 }
 
 function notEmpty(text: string): string {

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 
 /** Calls the module's default export with the options, the program's among them, and then the arguments. */
 export function run(load: () => Promise<{ default: (options: never, ...args: never[]) => Promise<void> }>) {
@@ -6,4 +6,9 @@ export function run(load: () => Promise<{ default: (options: never, ...args: nev
     const { default: command } = await load();
     await command(this.optsWithGlobals<never>(), ...(this.processedArgs as never[]));
   };
+}
+
+export function wholeNumber(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Expected a whole number.');
 }

@@ -15,5 +15,9 @@ export const ACCESS = {
   /** Never a payer: who knows the thresholds can stay just under them. */
   readRiskRules: STAFF,
   setRiskRules: [Roles.operators, Roles.supervisors],
+  readLists: [Roles.compliance, Roles.supervisors, Roles.operators, Roles.auditors],
+  decideLists: [Roles.supervisors],
+  readHits: [Roles.compliance, Roles.auditors],
+  revokeClearances: [Roles.compliance],
   declare: [Roles.sagaWorkers],
 } as const;

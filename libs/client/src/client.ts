@@ -3,12 +3,14 @@ import { AccountsClient } from './accounts.js';
 import { AuditClient } from './audit.js';
 import type { PaymentPage, PaymentSearch, Timeline } from './enquiry-types.js';
 import type { FollowUp, FollowUpKind, NewRelease, NewReturn } from './follow-up-types.js';
-import { Http, path, type TokenProvider } from './http.js';
+import { Http, formOf, path, type NamedFile, type TokenProvider } from './http.js';
 import { PaymentFiles } from './payment-files.js';
 import type * as P from './payment-types.js';
 import type { Case, Deployment, Page, ProcessInstance, Task } from './process-types.js';
 import { RiskRulesClient } from './risk-rules.js';
 import type { StatementPage, StatementPeriod } from './statement-types.js';
+import type { WatchlistEntry, WatchlistVersion } from './screening-types.js';
+import { Screening } from './screening.js';
 import { watchEvents, type WatchOptions } from './watch-events.js';
 
 export interface ClientOptions {
@@ -24,6 +26,7 @@ export class CountersignClient {
   readonly accounts: AccountsClient;
   readonly audit: AuditClient;
   readonly files: PaymentFiles;
+  readonly screening: Screening;
   readonly riskRules: RiskRulesClient;
   private readonly services: Record<P.ServiceName, Http>;
 
@@ -32,6 +35,7 @@ export class CountersignClient {
     this.accounts = new AccountsClient(this.services.payments);
     this.audit = new AuditClient(this.services);
     this.riskRules = new RiskRulesClient(this.services.payments);
+    this.screening = new Screening(this.services.payments);
     this.files = new PaymentFiles(this.services.payments);
   }
 
@@ -91,7 +95,7 @@ export class CountersignClient {
     return this.services.payments.json('POST', path`/v1/accounts/${accountId}/deposits`, { body: deposit });
   }
 
-  replaceWatchlist(source: string, entries: P.WatchlistEntry[]): Promise<{ version: number }> {
+  replaceWatchlist(source: string, entries: WatchlistEntry[]): Promise<WatchlistVersion> {
     return this.services.payments.json('PUT', path`/v1/watchlists/${source}`, { body: { entries } });
   }
 
@@ -149,13 +153,10 @@ export class CountersignClient {
 
   /** `note` is for whoever approves it. It is refused if it would replace a deployment that `basedOn` does not name. */
   deploy(
-    files: { name: string; content: string | Uint8Array<ArrayBuffer> }[],
+    files: NamedFile[],
     { note, basedOn }: { note?: string | undefined; basedOn?: string[] } = {},
   ): Promise<Deployment> {
-    const body = new FormData();
-    if (note) body.append('note', note);
-    if (basedOn) body.append('basedOn', basedOn.join());
-    for (const { name, content } of files) body.append(name, new Blob([content]), name);
+    const body = formOf(files);
     return this.services.tasks.json('POST', '/process-api/repository/deployments', { body });
   }
 

@@ -83,3 +83,14 @@ export class Http {
 export function path(parts: TemplateStringsArray, ...values: string[]): string {
   return String.raw(parts, ...values.map(encodeURIComponent));
 }
+
+export interface NamedFile {
+  name: string;
+  content: string | Uint8Array<ArrayBuffer> | Blob;
+}
+
+export function formOf(files: NamedFile[]): FormData {
+  const form = new FormData();
+  for (const { name, content } of files) form.append(name, new Blob([content]), name);
+  return form;
+}

@@ -10,3 +10,5 @@ export type * from './enquiry-types.js';
 export type * from './follow-up-types.js';
 export type * from './risk-rules.js';
 export type * from './statement-types.js';
+export type * from './screening-types.js';
+export type { Screening } from './screening.js';

@@ -94,13 +94,6 @@ export interface StatusEvent {
   at: string;
 }
 
-export interface WatchlistEntry {
-  id: string;
-  name: string;
-  aliases?: string[];
-  programmes?: string[];
-}
-
 export interface Reconciliation {
   whole: boolean;
   breaks: { check: string; subject: string; detail: string }[];

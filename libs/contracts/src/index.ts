@@ -1,6 +1,7 @@
 export { FILE_DESCRIPTORS } from './descriptors.js';
 export * as domain from './generated/countersign/domain/v1/domain.js';
 export * as generalLedger from './generated/countersign/generalledger/v1/general_ledger.js';
+export * as compliance from './generated/countersign/payments/v1/compliance.js';
 export * as followUps from './generated/countersign/payments/v1/follow_ups.js';
 export * as timelines from './generated/countersign/payments/v1/timelines.js';
 export * as payments from './generated/countersign/payments/v1/payments.js';

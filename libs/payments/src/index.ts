@@ -11,3 +11,5 @@ export type { FollowUpView } from './follow-ups/follow-up-view.js';
 export type { Timeline } from './timeline/timelines.js';
 export type { StatementPage } from './statements/statements.js';
 export { REASONS } from './reasons.js';
+export type { ImportedList } from './screening/compliance.js';
+export type { StoppedHit } from './screening/stopped-hits.js';

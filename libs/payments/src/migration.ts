@@ -27,6 +27,8 @@ class Payments1798761600006 extends SqlMigration {
     CREATE INDEX payments_by_reference ON run (${field('endToEndId')}) WHERE ${ENDED} AND ${field('endToEndId')} IS NOT NULL;
     CREATE INDEX unsettled_payments ON run (status, ${ORDER}) WHERE ${ENDED} AND status <> 'settled';
 
+    CREATE INDEX stopping_decisions ON conversation (closed_at, correlation_id) WHERE outcome IN ('block', 'reject');
+
     -- The planner takes no statistics from a partial index, and needs them to choose among these.
     CREATE STATISTICS of_debtors ON ${field('debtorAccount')} FROM run;
     CREATE STATISTICS of_creditors ON ${field('creditorAccount')} FROM run;

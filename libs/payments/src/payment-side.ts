@@ -16,6 +16,8 @@ import { Payments } from './payments.js';
 import { reconcile, type Reconciliation } from './reconciliation/reconcile.js';
 import { RiskRules } from './risk/risk-rules.js';
 import { Statements } from './statements/statements.js';
+import { Compliance } from './screening/compliance.js';
+import { StoppedHits } from './screening/stopped-hits.js';
 import { paymentSteps } from './steps/payment-steps.js';
 import { Timelines } from './timeline/timelines.js';
 
@@ -33,6 +35,8 @@ export interface PaymentSide extends FileSide {
   payments: Payments;
   followUps: FollowUps;
   timelines: Timelines;
+  compliance: Compliance;
+  stoppedHits: StoppedHits;
   accounts: Accounts;
   ledger: Ledger;
   statements: Statements;
@@ -60,7 +64,9 @@ export function createPaymentSide({
   const { timeZone = 'UTC' } = policy;
   const tailMs = retryTailMs(retries);
   const activities = {
-    ...paymentSteps(domains, host.runs, tailMs, { isRetry, clock, timeZone }),
+    ...paymentSteps(domains, host.runs, tailMs, { isRetry, clock, timeZone }, (ids) =>
+      host.conversations.of(db, ...ids),
+    ),
     ...host.activities,
   };
   const accounts = new Accounts(domains, findAccount, host.sagas);
@@ -69,6 +75,8 @@ export function createPaymentSide({
     host,
     payments: new Payments(db, host.sagas, tailMs),
     followUps: new FollowUps(host.sagas),
+    compliance: new Compliance(domains),
+    stoppedHits: new StoppedHits(db, domains, timeZone),
     timelines: new Timelines(db, host, domains, tailMs),
     accounts,
     ledger: new Ledger(domains.generalLedger, accounts, timeZone),

@@ -9,6 +9,7 @@ import { ACCESS } from '../access.js';
 import type { Api } from '../api.js';
 import { sagaView } from '../saga-view.js';
 import { serveAccounts } from './serve-accounts.js';
+import { serveCompliance } from './serve-compliance.js';
 import { serveFollowUps } from './serve-follow-ups.js';
 import { serveRiskRules } from './serve-risk-rules.js';
 
@@ -36,6 +37,7 @@ export function serveGrpcApi(server: RpcServer, api: Api): void {
     },
   );
   serveFollowUps(server, api);
+  serveCompliance(server, api);
   server.serve(
     timelinesContract.TimelineServiceDefinition,
     {

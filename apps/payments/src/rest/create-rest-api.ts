@@ -16,8 +16,10 @@ import { PaymentFilesController } from './payment-files.controller.js';
 import { PaymentsController } from './payments.controller.js';
 import { RiskRulesController } from './risk-rules.controller.js';
 import { SagasController } from './sagas.controller.js';
+import { ScreeningController } from './screening.controller.js';
 import { StatementsController } from './statements.controller.js';
 import { TimelinesController } from './timelines.controller.js';
+import { WatchlistsController } from './watchlists.controller.js';
 
 @Module({
   controllers: [
@@ -33,6 +35,8 @@ import { TimelinesController } from './timelines.controller.js';
     SagasController,
     EventsController,
     AuditedCasesController,
+    WatchlistsController,
+    ScreeningController,
     OperationsController,
   ],
 })
@@ -72,7 +76,7 @@ export async function createRestApi(
     .getInstance()
     .addHook('onRoute', (route) => {
       if (route.url === '/v1/risk-rules') route.bodyLimit = RISK_RULES_LIMIT_BYTES;
-      if (route.url.startsWith('/v1/watchlists/')) route.bodyLimit = WATCHLIST_LIMIT_BYTES;
+      if (route.url === '/v1/watchlists/:source') route.bodyLimit = WATCHLIST_LIMIT_BYTES;
     });
   if (consoleUrl) {
     app.enableCors({

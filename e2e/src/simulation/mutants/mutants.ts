@@ -89,7 +89,7 @@ export const MUTANTS: Mutant[] = [
     seed: 24,
     edits: [editOf('domains/risk/src/assessments.ts')('if (!recorded?.givenBackAt)', 'if (recorded)')],
   },
-  { name: 'tombstone-screening', seed: 18, edits: [screening('if (assessment.closed) return undone;')] },
+  { name: 'tombstone-screening', seed: 18, edits: [screening('if (assessment.closedAt) return undone;')] },
   {
     name: 'tombstone-journal',
     seed: 26,

@@ -3,7 +3,7 @@ import { Database } from '@countersign/database';
 import { generalLedger, generalLedgerSchema } from '@countersign/general-ledger';
 import { positionKeeping, positionKeepingSchema } from '@countersign/position-keeping';
 import { risk, riskSchema } from '@countersign/risk';
-import { screening, screeningSchema } from '@countersign/screening';
+import { screening, screeningSchema, type ScreeningSettings } from '@countersign/screening';
 
 /** The four domains: each one's contract, schema, implementation, and the word for it in the environment. */
 export const CATALOGUE = {
@@ -46,7 +46,8 @@ const POOL_SIZE = 5;
 export async function openDomain(
   name: DomainName,
   url: string,
+  settings: Partial<ScreeningSettings>,
 ): Promise<{ db: Database; service: Domains[DomainName] }> {
   const db = await Database.open({ url, poolSize: POOL_SIZE, ...CATALOGUE[name].schema });
-  return { db, service: CATALOGUE[name].create(db) };
+  return { db, service: CATALOGUE[name].create(db, () => new Date(), settings) };
 }

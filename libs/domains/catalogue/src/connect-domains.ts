@@ -1,20 +1,24 @@
 import type { TokenSource } from '@countersign/auth';
 import { connect, type TlsSettings } from '@countersign/rpc';
 import { serviceSettings } from '@countersign/runtime';
+import { screeningSettings, type ScreeningSettings } from '@countersign/screening';
 import { z } from 'zod';
 import { CATALOGUE, DOMAIN_NAMES, openDomain, type DomainName, type Domains } from './catalogue.js';
 
 type Prefix = (typeof CATALOGUE)[DomainName]['setting'];
 
 /** For each domain, the gRPC address of whoever serves it, or a database of its own for it to run in process. */
-export const domainSettings = Object.fromEntries(
+const whereabouts = Object.fromEntries(
   Object.values(CATALOGUE).flatMap(({ setting }) => [
     [`${setting}_ADDRESS`, z.string().optional()],
     [`${setting}_DATABASE_URL`, serviceSettings.DATABASE_URL.optional()],
   ]),
 ) as Record<`${Prefix}_${'ADDRESS' | 'DATABASE_URL'}`, z.ZodOptional<z.ZodString>>;
 
-export type DomainSettings = z.output<z.ZodObject<typeof domainSettings>> & { DATABASE_URL: string };
+export const domainSettings = { ...whereabouts, ...screeningSettings };
+
+export type DomainSettings = z.output<z.ZodObject<typeof whereabouts>> &
+  Partial<ScreeningSettings> & { DATABASE_URL: string };
 
 export interface ConnectedDomains {
   domains: Domains;
@@ -38,7 +42,7 @@ export async function connectDomains(
         closers.push(() => client.close());
         return [name, client];
       }
-      const { db, service } = await openDomain(name, databaseUrlOf(name, settings));
+      const { db, service } = await openDomain(name, databaseUrlOf(name, settings), settings);
       closers.push(() => db.close());
       return [name, service];
     }),

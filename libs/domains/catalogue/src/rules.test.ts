@@ -194,7 +194,9 @@ describe.each(WAYS)("each domain's own rules, %s", (way) => {
         entries: names.map((name) => ({ id: name, name, aliases: [], programmes: [] })),
       });
     const screen = async (correlationId, round) => {
-      const payments = [{ correlationId, round, texts: [{ field: 'remittance', text: 'Alpha and Beta' }] }];
+      const payments = [
+        { correlationId, round, texts: [{ field: 'remittance', text: 'Alpha and Bravo', freeText: true }] },
+      ];
       return (await two.screening.evaluateRegulatoryComplianceAssessment({ payments })).verdicts[0].hit;
     };
 
@@ -218,14 +220,17 @@ describe.each(WAYS)("each domain's own rules, %s", (way) => {
       expect([await screen(id, 1), await screen(id, 2), await screen(id, 3)]).toEqual([true, true, false]);
       const [{ rounds }] = (await one.screening.retrieveRegulatoryComplianceAssessment(only(id))).assessments;
       expect(rounds.map(({ matches }) => matches.length)).toEqual([25, 5, 0]);
-      await update([{ ...entries[0], name: 'Nobody' }]);
+      await update(entries.map((entry) => ({ ...entry, name: 'Nobody' })));
     });
 
     test('a round keeps its verdict, and in a later one only a new match is a hit', async () => {
       const id = newId();
-      expect([await list('Alpha'), await list('Alpha')]).toEqual([{ version: 1 }, { version: 1 }]);
+      expect([await list('Alpha'), await list('Alpha')]).toMatchObject([
+        { list: { version: 1 } },
+        { list: { version: 1 } },
+      ]);
       expect([await screen(id, 1), await screen(id, 2)]).toEqual([true, false]);
-      await list('Alpha', 'Beta');
+      await list('Alpha', 'Bravo');
       expect([await screen(id, 2), await screen(id, 3), await screen(id, 4)]).toEqual([false, true, false]);
       await list('Gamma');
       expect(await screen(id, 1)).toBe(true);

@@ -13,7 +13,7 @@ export function serveDomains(
 ): Promise<Database[]> {
   return Promise.all(
     names.map(async (name) => {
-      const { db, service } = await openDomain(name, databaseUrlOf(name, settings));
+      const { db, service } = await openDomain(name, databaseUrlOf(name, settings), settings);
       const definition: ServiceDefinition = CATALOGUE[name].definition;
       server.serve(definition, service as Handlers<ServiceDefinition>, [Roles.domains]);
       return db;

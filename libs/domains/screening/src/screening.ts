@@ -1,57 +1,38 @@
 import type { Service, screening as contract } from '@countersign/contracts';
 import { gather, type Database } from '@countersign/database';
 import { answerEach } from '@countersign/domain-kit';
-import { Refusal, correlationId, parseOrRefuse, plainText } from '@countersign/runtime';
-import { z } from 'zod';
+import { Refusal, correlationId, parseOrRefuse } from '@countersign/runtime';
 import { applyCommands, findAssessments, type Command } from './assessments.js';
-import { wordsOf } from './matching/words.js';
+import { Clearances } from './clearances/clearances.js';
+import { clearanceQuery, newClearance, revocation, useQuery } from './clearances/requests.js';
+import { ListsInForce } from './lists/lists-in-force.js';
+import { differenceQuery, watchlistDecision, watchlistQuery, watchlistUpdate } from './lists/requests.js';
+import { Watchlists } from './lists/watchlists.js';
 import { Screening1798761600004 } from './migration.js';
-import { Watchlists } from './watchlists.js';
+import { paymentToScreen, screenedText } from './requests.js';
+import { NO_LIST_REQUIRED, type ScreeningSettings } from './settings.js';
 
 export const screeningSchema = { schema: 'screening', migrations: [Screening1798761600004] };
 
-const paymentToScreen = z.object({
-  correlationId,
-  round: z.int().min(1).max(1_000),
-  texts: z
-    .array(z.object({ field: plainText(64), text: plainText(1_000) }))
-    .min(1)
-    .max(50),
-});
+const MAX_SHOWN_MATCHES = 100;
 
-const listedName = plainText(500).refine((name) => wordsOf(name).length > 0, 'must have a letter or a digit');
-
-const watchlistUpdate = z.object({
-  source: z.string().regex(/^[a-z0-9][a-z0-9-]{0,39}$/, 'must be up to 40 small letters, digits and hyphens'),
-  actor: plainText(255),
-  entries: z
-    .array(
-      z.strictObject({
-        id: plainText(100),
-        name: listedName,
-        aliases: z.array(listedName).max(500).default([]),
-        programmes: z.array(plainText(100)).max(50).default([]),
-      }),
-    )
-    .min(1, 'must not be empty, since an empty list would clear everybody')
-    .max(200_000)
-    .refine(
-      (entries) => new Set(entries.map(({ id }) => id)).size === entries.length,
-      'must each have their own id',
-    ),
-});
-
-export function screening(db: Database): Service<contract.ScreeningServiceDefinition> {
-  const watchlists = new Watchlists(db);
+export function screening(
+  db: Database,
+  clock: () => Date = () => new Date(),
+  given: Partial<ScreeningSettings> = {},
+): Service<contract.ScreeningServiceDefinition> {
+  const settings = { ...NO_LIST_REQUIRED, ...given };
+  const inForce = new ListsInForce(settings, clock);
+  const watchlists = new Watchlists(db, inForce, clock);
+  const clearances = new Clearances(db, settings.CLEARANCE_MS, clock);
   const gathered = gather(
     (command: Command) => command.correlationId,
-    (commands) => db.contendedTransaction((tx) => applyCommands(tx, commands, watchlists)),
+    (commands) => db.contendedTransaction((tx) => applyCommands(tx, commands, inForce, clock())),
   );
 
   async function apply(command: Command) {
     const answer = await gathered(command);
-    if (answer === 'no-list')
-      throw new Refusal('unavailable', 'No watchlist is loaded, so nobody can be screened.');
+    if ('problems' in answer) throw cannotScreen(answer.problems);
     return answer;
   }
 
@@ -71,8 +52,45 @@ export function screening(db: Database): Service<contract.ScreeningServiceDefini
     retrieveRegulatoryComplianceAssessment: async ({ selection }) => ({
       assessments: await findAssessments(db, selection),
     }),
+    async evaluateText(request) {
+      const text = parseOrRefuse(screenedText, request.text);
+      const { matcher, problems } = await inForce.get(db);
+      const matches = matcher.find([text]).slice(0, MAX_SHOWN_MATCHES);
+      // A match is worth knowing of whatever is missing. That there is none is not.
+      if (matches.length === 0 && problems.length > 0) throw cannotScreen(problems);
+      return { matches };
+    },
+
     updateWatchlist: async (request) => ({
-      version: await watchlists.replace(parseOrRefuse(watchlistUpdate, request)),
+      list: await watchlists.replace(parseOrRefuse(watchlistUpdate, request)),
+    }),
+    controlWatchlist: async (request) => ({
+      list: await watchlists.decide(parseOrRefuse(watchlistDecision, request)),
+    }),
+    retrieveWatchlists: async (request) => watchlists.find(parseOrRefuse(watchlistQuery, request)),
+    retrieveWatchlistDifference: async (request) => ({
+      changes: await watchlists.difference(parseOrRefuse(differenceQuery, request)),
+    }),
+
+    async initiateClearance(request) {
+      await clearances.remember(parseOrRefuse(newClearance, request));
+      return {};
+    },
+    controlClearance: async (request) => ({
+      clearance: await clearances.revoke(parseOrRefuse(revocation, request)),
+    }),
+    retrieveClearances: async (request) => ({
+      clearances: await clearances.find(parseOrRefuse(clearanceQuery, request)),
+    }),
+    retrieveClearanceUses: async (request) => ({
+      uses: await clearances.usesOf(parseOrRefuse(useQuery, request)),
     }),
   };
+}
+
+function cannotScreen(problems: contract.ListProblem[]): Refusal {
+  const causes = problems.map(({ source, problem }) =>
+    source ? `The required watchlist ${source} is ${problem}.` : 'No watchlist is loaded.',
+  );
+  return new Refusal('unavailable', `${causes.join(' ')} Nobody can be cleared until a list is imported.`);
 }

@@ -39,6 +39,7 @@ export const payments: Part = {
 /** The variables that wire a service into its stack. They win over the caller's, which set everything else. */
 export function serviceEnvironment(site: Site, service: Service): Record<string, string> {
   const { ports, urls, secrets, seam } = site;
+  const given = { ...process.env, ...site.env };
   const peer = service === 'payments' ? 'tasks' : 'payments';
   const settings = {
     DATABASE_URL: urls.postgres,
@@ -62,8 +63,8 @@ export function serviceEnvironment(site: Site, service: Service): Record<string,
           TEMPORAL_ADDRESS: urls.temporal,
           TEMPORAL_NAMESPACE: 'default',
           CONSOLE_URL: urls.console,
-          MODEL_GRANTS:
-            { ...process.env, ...site.env }.COUNTERSIGN_MODEL_GRANTS ?? JSON.stringify(DEMO_MODEL_GRANTS),
+          REQUIRED_WATCHLISTS: given.COUNTERSIGN_REQUIRED_WATCHLISTS ?? 'none',
+          MODEL_GRANTS: given.COUNTERSIGN_MODEL_GRANTS ?? JSON.stringify(DEMO_MODEL_GRANTS),
         }
       : { CONSOLE_CLIENT_ID: CONSOLE_CLIENT, PAYMENTS_URL: urls.payments }),
   };

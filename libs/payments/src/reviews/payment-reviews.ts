@@ -29,6 +29,11 @@ export function paymentReviews(
       creditorAgent,
       amount,
       remittance,
+      otherText: input.otherText,
+      creditorDetails: input.creditorDetails,
+      debtor: input.debtor,
+      ultimateDebtor: input.ultimateDebtor,
+      ultimateCreditor: input.ultimateCreditor,
     };
     const selection = { correlationIds: [correlationId], after: '', upTo: '', limit: 1 };
 

@@ -2,7 +2,7 @@ import type { Domains } from '@countersign/domain-catalogue';
 import { parseInternalAccount } from '@countersign/money';
 import type { PaymentSteps } from '@countersign/payment-sagas';
 import type { Runs } from '@countersign/saga-host';
-import { screeningSteps } from '../screening/screening-steps.js';
+import { screeningSteps, type FindConversations } from '../screening/screening-steps.js';
 import { answers } from './answers.js';
 import { goingForward, type Circumstances, type Payment } from './going-forward.js';
 import { creditedAccount, journalLines } from './journal-lines.js';
@@ -13,6 +13,7 @@ export function paymentSteps(
   runs: Runs,
   retryTailMs: number,
   circumstances: Circumstances & { timeZone: string },
+  conversationsOf: FindConversations,
 ): PaymentSteps {
   const { positionKeeping, risk, generalLedger } = domains;
   const forward = goingForward(runs, circumstances);
@@ -42,7 +43,7 @@ export function paymentSteps(
     noteApproval: async (input) => answers((await risk.updateFraudEvaluationAssessment(input)).outcomes),
     giveBackLimit: async (input) => answers((await risk.controlFraudEvaluationAssessment(input)).outcomes),
 
-    ...screeningSteps(domains, forward),
+    ...screeningSteps(domains, forward, conversationsOf),
 
     postJournalEntry(input) {
       const { to } = input.args;

@@ -1,65 +1,136 @@
+import { setImmediate } from 'node:timers/promises';
 import type { screening } from '@countersign/contracts';
-import { wordsOf } from './words.js';
+import { evidenceOf, identifierKey } from './evidence.js';
+import { NameFinder } from './name-finder.js';
 
-export interface Watchlist {
+export interface ListedEntry {
   source: string;
-  version: number;
-  entries: screening.WatchlistEntry[];
+  listVersion: number;
+  entryVersion: string;
+  entry: screening.WatchlistEntry;
 }
 
-type ListedName = Omit<screening.Match, 'field' | 'screenedText' | 'matchedWords' | 'score'>;
+interface Finding {
+  listed: ListedEntry;
+  matchedName: string;
+  score: number;
+  words: screening.WordPair[];
+}
 
-/**
- * Finds listed names in a text. A name matches any run of whole words with the same letters and digits, so
- * "L.T.D." is "Ltd", and a name is found inside a longer one or in a remittance.
- */
+/** A shorter number is too often somebody else's as well. */
+const SHORTEST_IDENTIFIER = 8;
+const NAMES_PER_TURN = 250;
+const MAX_RECENT = 1_000;
+/** A match travels to its case, and some entries have hundreds of aliases or addresses. */
+const SHOWN = 20;
+
+/** Finds the entries that a payment's texts may mean. docs/screening.md gives the rules. */
 export class Matcher {
-  private readonly byLetters = new Map<string, ListedName[]>();
-  private longest = 0;
+  private readonly byIdentifier = new Map<string, { listed: ListedEntry; value: string }[]>();
+  /** A file names one debtor in every payment, and often one remittance text. */
+  private readonly recent = { name: new Map<string, Finding[]>(), freeText: new Map<string, Finding[]>() };
 
-  constructor(lists: Watchlist[]) {
-    for (const { source, version: listVersion, entries } of lists) {
-      for (const { id: entryId, name: entryName, aliases, programmes } of entries) {
-        for (const matchedName of [entryName, ...aliases]) {
-          this.add({ source, listVersion, entryId, entryName, matchedName, programmes });
-        }
+  private constructor(private readonly names: NameFinder<ListedEntry>) {}
+
+  /** Builds the index a little at a time, so that the process goes on serving meanwhile. */
+  static async of(entries: ListedEntry[]): Promise<Matcher> {
+    const count = entries.reduce((names, { entry }) => names + 1 + entry.aliases.length, 0);
+    const matcher = new Matcher(new NameFinder(count));
+    let added = 0;
+    for (const listed of entries) {
+      const { name, aliases, details } = listed.entry;
+      for (const text of [name, ...aliases]) {
+        matcher.names.add(listed, text, details?.kind ?? '');
+        if (++added % NAMES_PER_TURN === 0) await setImmediate();
       }
+      for (const { value } of details?.identifiers ?? []) matcher.addIdentifier(listed, value);
     }
+    return matcher;
   }
 
-  /** At most one match for each entry. */
-  find({ field, text }: screening.ScreenedText): screening.Match[] {
-    const words = wordsOf(text);
-    const matches = new Map<string, screening.Match>();
-    for (let first = 0; first < words.length; first++) {
-      let letters = '';
-      for (const [offset, { key }] of words.slice(first).entries()) {
-        letters += key;
-        if (letters.length > this.longest) break;
-        for (const listed of this.byLetters.get(letters) ?? []) {
-          const matchedWords = words.slice(first, first + offset + 1).map((word) => word.text);
-          const match = { field, screenedText: text, ...listed, matchedWords, score: 1 };
-          const known = matches.get(identityOf(match));
-          if (!known || known.matchedWords.length < matchedWords.length)
-            matches.set(identityOf(match), match);
-        }
+  /** At most one match for each text and entry, the best first. */
+  find(texts: screening.ScreenedText[]): screening.Match[] {
+    const matches: screening.Match[] = [];
+    for (const screened of texts) {
+      const findings = [...this.byName(screened), ...this.byIdentifiers(screened.party?.identifiers ?? [])];
+      if (findings.length === 0) continue;
+      const best = new Map<ListedEntry, Finding>();
+      for (const finding of findings) {
+        if (finding.score > (best.get(finding.listed)?.score ?? 0)) best.set(finding.listed, finding);
       }
+      for (const finding of best.values()) matches.push(matchOf(finding, screened, texts));
     }
-    return [...matches.values()];
+    return matches.sort((a, b) => b.score - a.score);
   }
 
-  private add(listed: ListedName): void {
-    const letters = wordsOf(listed.matchedName)
-      .map(({ key }) => key)
-      .join('');
-    const same = this.byLetters.get(letters);
-    if (same) same.push(listed);
-    else this.byLetters.set(letters, [listed]);
-    this.longest = Math.max(this.longest, letters.length);
+  private byName({ text, freeText = false }: screening.ScreenedText): Finding[] {
+    const recent = freeText ? this.recent.freeText : this.recent.name;
+    let findings = recent.get(text);
+    if (!findings) {
+      findings = this.names
+        .find(text, freeText)
+        .map(({ name, score, words }) => ({ listed: name.entry, matchedName: name.text, score, words }));
+      if (recent.size === MAX_RECENT) recent.clear();
+      recent.set(text, findings);
+    }
+    return findings;
+  }
+
+  private byIdentifiers(identifiers: string[]): Finding[] {
+    return identifiers.flatMap((screened) =>
+      (this.byIdentifier.get(identifierKey(screened)) ?? []).map(({ listed, value }) => ({
+        listed,
+        matchedName: listed.entry.name,
+        score: 1,
+        words: [{ screened, listed: value, how: 'identifier' }],
+      })),
+    );
+  }
+
+  private addIdentifier(listed: ListedEntry, value: string): void {
+    const key = identifierKey(value);
+    if (key.length < SHORTEST_IDENTIFIER) return;
+    const same = this.byIdentifier.get(key);
+    if (same) same.push({ listed, value });
+    else this.byIdentifier.set(key, [{ listed, value }]);
   }
 }
 
-/** Two matches are the same if the same entry matched the same field, whichever version of its list it was in. */
-export function identityOf({ field, source, entryId }: screening.Match): string {
-  return JSON.stringify([field, source, entryId]);
+function matchOf(
+  { listed, matchedName, score, words }: Finding,
+  { field, text, party }: screening.ScreenedText,
+  all: screening.ScreenedText[],
+): screening.Match {
+  const { source, listVersion, entryVersion, entry } = listed;
+  const texts = all.map((screened) => screened.text);
+  return {
+    field,
+    screenedText: text,
+    source,
+    listVersion,
+    entryId: entry.id,
+    entryVersion,
+    entryName: entry.name,
+    matchedName,
+    matchedWords: words.flatMap(({ screened }) => screened.split(' ')),
+    words,
+    score: Math.round(score * 1000) / 1000,
+    evidence: evidenceOf(party, texts, entry.details),
+    party,
+    programmes: entry.programmes,
+    entryAliases: entry.aliases.slice(0, SHOWN),
+    entryDetails: entry.details && abridged(entry.details),
+  };
+}
+
+function abridged(details: screening.EntryDetails): screening.EntryDetails {
+  return {
+    kind: details.kind,
+    weakAliases: details.weakAliases.slice(0, SHOWN),
+    birthDates: details.birthDates.slice(0, SHOWN),
+    addresses: details.addresses.slice(0, SHOWN),
+    identifiers: details.identifiers.slice(0, SHOWN),
+    nationalities: details.nationalities.slice(0, SHOWN),
+    remarks: /^.{0,1000}/su.exec(details.remarks)?.[0] ?? '',
+  };
 }

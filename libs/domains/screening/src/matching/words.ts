@@ -1,36 +1,87 @@
+import { joinTerms, termOf, type Term } from './term.js';
+import { LEGAL_FORM, START_OF_A_LEGAL_FORM, numberIn, roleOf, type Role } from './vocabulary.js';
+
 export interface Word {
   /** As it was written. */
-  text: string;
-  /** What is compared. */
-  key: string;
+  readonly text: string;
+  readonly term: Term;
+  readonly role: Role;
 }
 
-/** Letters that Unicode does not take apart into a base and an accent. */
-const PLAIN_LETTERS: Record<string, string> = {
-  ß: 'ss',
-  æ: 'ae',
-  œ: 'oe',
-  ø: 'o',
-  đ: 'd',
-  ð: 'd',
-  ł: 'l',
-  þ: 'th',
-  ı: 'i',
-  ς: 'σ',
-};
+const PLAIN = /^[\x20-\x7e]*$/;
+const PLAIN_WORD = /[a-z\d]+(?:['`][a-z]+)*/gi;
+/** A Chinese or Korean syllable, the Arabic article, or a run of letters and digits with its apostrophes. */
+const SYLLABLE = '[\\p{Script=Han}가-힣]';
+const LETTER = `(?:(?!${SYLLABLE})[\\p{L}\\p{N}\\p{M}])`;
+const WORD = new RegExp(`${SYLLABLE}|ال(?=\\p{L}{3})|${LETTER}+(?:['\`’‘]${LETTER}+)*`, 'gu');
+const ARABIC_ARTICLE: Word = { text: 'ال', term: { ...termOf('ال'), key: 'al' }, role: 'filler' };
 
-/** The words of a text, without case, accents, punctuation or characters that cannot be seen. */
-export function wordsOf(text: string): Word[] {
-  const visible = text.replace(/\p{Default_Ignorable_Code_Point}/gu, '').normalize('NFKC');
-  return (visible.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [])
-    .map((word) => ({ text: word, key: keyOf(word) }))
-    .filter(({ key }) => key !== '');
+/** Remembers each word that it has read, so that equal words share one `Word`. */
+export class WordReader {
+  private readonly known = new Map([[ARABIC_ARTICLE.text, ARABIC_ARTICLE]]);
+
+  get size(): number {
+    return this.known.size;
+  }
+
+  /** The words of a text. Those of a legal form are fillers. */
+  read(text: string): Word[] {
+    const written = PLAIN.test(text)
+      ? text.match(PLAIN_WORD)
+      : text
+          .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+          .normalize('NFKC')
+          .match(WORD);
+    const words: Word[] = [];
+    for (const word of written ?? []) {
+      const read = this.known.get(word) ?? this.learn(word);
+      if (read.term.key !== '') words.push(read);
+    }
+    return markLegalForms(words);
+  }
+
+  private learn(text: string): Word {
+    const term = termOf(text);
+    const isSyllable = text.length === 1 && term.script === 'other' && term.folded.length > 1;
+    const role = isSyllable ? 'name' : roleOf(term.key);
+    const key = role === 'number' ? (numberIn(term.key) as string) : term.key;
+    const word = { text, role, term: key === term.key ? term : { ...termOf(key), folded: term.folded } };
+    this.known.set(text, word);
+    return word;
+  }
 }
 
-function keyOf(word: string): string {
-  return word
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/[\p{M}\p{Lm}]/gu, '')
-    .replace(/[^a-z0-9]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+/** Whether a word helps to say who is meant. */
+export function isCore({ role }: Word): boolean {
+  return role === 'name' || role === 'generic';
+}
+
+/** A name must have something to be known by: the letters of "A.B.C. Company" make a word, and "The Limited" is one. */
+export function asName(words: Word[]): Word[] {
+  if (words.some(({ role }) => role === 'name')) return words;
+  const first = words.findIndex(({ role }) => role === 'initial');
+  const end = words.findIndex(({ role }, index) => index > first && role !== 'initial');
+  const initials = first < 0 ? [] : words.slice(first, end < 0 ? undefined : end);
+  if (initials.length > 1) return words.toSpliced(first, initials.length, joinWords(initials));
+  return words.some(isCore) ? words : words.map((word) => ({ ...word, role: 'name' }));
+}
+
+export function joinWords(words: Word[]): Word {
+  const text = words.map((word) => word.text).join(' ');
+  return { text, term: joinTerms(words.map(({ term }) => term)), role: 'name' };
+}
+
+function markLegalForms(words: Word[]): Word[] {
+  for (let first = 0; first < words.length; first++) {
+    let end = first;
+    let letters = '';
+    for (let next = first; next < words.length; next++) {
+      letters += (words[next] as Word).term.key;
+      if (!START_OF_A_LEGAL_FORM.has(letters)) break;
+      if (LEGAL_FORM.has(letters)) end = next + 1;
+    }
+    for (let at = first; at < end; at++) words[at] = { ...(words[at] as Word), role: 'filler' };
+    first = Math.max(first, end - 1);
+  }
+  return words;
 }

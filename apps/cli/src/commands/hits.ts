@@ -1,0 +1,17 @@
+import { pipeline } from 'node:stream/promises';
+import type { HitQuery, StoppedHit } from '@countersign/client';
+import { allItems } from '../all-pages.js';
+import { printResult, requireStack, type CommonOptions } from '../command.js';
+
+export default async function hits(options: CommonOptions & HitQuery & { as: string }): Promise<void> {
+  const { screening } = (await requireStack(options)).client(options.as);
+  const query = { from: options.from, to: options.to, decision: options.decision };
+  if (options.json) {
+    const all = await allItems<StoppedHit>((last, limit) =>
+      screening.hits({ ...query, after: last?.correlationId, limit }),
+    );
+    return printResult(options, all, '');
+  }
+  const { body } = await screening.exportHits(query);
+  if (body) await pipeline(body, process.stdout, { end: false });
+}

@@ -1,0 +1,127 @@
+import type { screening } from '@countersign/contracts';
+import { align, type Pair } from './align.js';
+import { THRESHOLD, scoreOf } from './score.js';
+import { WholeNames } from './whole-names.js';
+import { WordIndex } from './word-index.js';
+import { WordReader, asName, isCore, type Word } from './words.js';
+
+export interface ListedName<Entry> {
+  entry: Entry;
+  text: string;
+  kind: string;
+  words: Word[];
+  surnameWords: number;
+}
+
+export interface FoundName<Entry> {
+  name: ListedName<Entry>;
+  score: number;
+  words: screening.WordPair[];
+}
+
+/** A name field may hold two parties. */
+const BETWEEN_PARTIES =
+  /;|\s[/|]\s|\b(?:c\/o|t\/a|d\/?b\/?a|a\.?k\.?a|f\/?b\/?o|attn|on behalf of|trading as)\b/i;
+/** A long text is read in overlapping stretches, so that its cost grows with its length and no faster. */
+const STRETCH = 48;
+const MAX_KNOWN_WORDS = 100_000;
+
+/** Finds listed names in a party's name, or in free text. Add every name first. */
+export class NameFinder<Entry extends object> {
+  private readonly names: ListedName<Entry>[] = [];
+  private readonly index: WordIndex;
+  private readonly wholeNames: WholeNames;
+  private reader = new WordReader();
+
+  constructor(names: number) {
+    this.index = new WordIndex(names);
+    this.wholeNames = new WholeNames(names);
+  }
+
+  add(entry: Entry, text: string, kind: string): void {
+    const written = this.reader.read(text);
+    const words = asName(written);
+    const surname = kind === 'person' && text.includes(',') ? text.slice(0, text.indexOf(',')) : '';
+    this.names.push({ entry, text, kind, words, surnameWords: this.reader.read(surname).length });
+    this.index.add(words, entry);
+    this.wholeNames.add(written);
+  }
+
+  /** May find one name more than once. */
+  find(text: string, freeText: boolean): FoundName<Entry>[] {
+    if (this.reader.size > MAX_KNOWN_WORDS) this.reader = new WordReader();
+    const words = this.reader.read(text);
+    const found = freeText ? [] : this.inName(words);
+    if (freeText || words.length > STRETCH) {
+      for (let start = 0; start === 0 || start + STRETCH / 2 < words.length; start += STRETCH / 2)
+        found.push(...this.inFreeText(words.slice(start, start + STRETCH)));
+    } else if (BETWEEN_PARTIES.test(text)) {
+      for (const part of text.split(BETWEEN_PARTIES)) found.push(...this.inName(this.reader.read(part)));
+    }
+    return found;
+  }
+
+  private inName(written: Word[]): FoundName<Entry>[] {
+    const words = asName(written).slice(0, STRETCH);
+    const found = this.index
+      .candidates(words, false)
+      .flatMap((number) => this.compare(words, this.nameAt(number), false));
+    for (const [number, likeness] of this.wholeNames.find(written)) {
+      const name = this.nameAt(number);
+      if (likeness < 1 && found.some((other) => other.name === name)) continue;
+      const pairs = withTheRest(align(words, name.words), words, name.words, likeness < 1);
+      found.push({ name, score: Math.max(THRESHOLD, likeness), words: explain(pairs, words, name.words) });
+    }
+    return found;
+  }
+
+  private inFreeText(words: Word[]): FoundName<Entry>[] {
+    return this.index.candidates(words, true).flatMap((number) => {
+      const name = this.nameAt(number);
+      // A word of the name may come up elsewhere in the text too, so each place is tried by itself.
+      const width = name.words.length + 4;
+      const found: FoundName<Entry>[] = [];
+      for (let start = 0; start === 0 || start + width - 2 < words.length; start += 2) {
+        const window = words.slice(start, start + width);
+        if (window.some(isCore)) found.push(...this.compare(window, name, true));
+      }
+      return found;
+    });
+  }
+
+  private compare(screened: Word[], name: ListedName<Entry>, freeText: boolean): FoundName<Entry>[] {
+    const { words: listed, kind, surnameWords } = name;
+    const pairs = align(screened, listed);
+    const { rarityOf } = this.index;
+    const score = scoreOf({ screened, listed, pairs, freeText, kind, surnameWords, rarityOf });
+    return score >= THRESHOLD ? [{ name, score, words: explain(pairs, screened, listed) }] : [];
+  }
+
+  private nameAt(number: number): ListedName<Entry> {
+    return this.names[number] as ListedName<Entry>;
+  }
+}
+
+/** Where two names are alike as wholes, the words that are left over on each side stand for each other. */
+function withTheRest(pairs: Pair[], screened: Word[], listed: Word[], hasSlip: boolean): Pair[] {
+  const rest = (words: Word[], side: 'screened' | 'listed') =>
+    [...words.keys()].filter((at) => !pairs.some((pair) => pair[side].includes(at)));
+  const last: Pair = {
+    how: hasSlip ? 'spelling' : 'joined',
+    doubt: 0,
+    screened: rest(screened, 'screened'),
+    listed: rest(listed, 'listed'),
+  };
+  return last.screened.length > 0 && last.listed.length > 0 ? [...pairs, last] : pairs;
+}
+
+function explain(pairs: Pair[], screened: Word[], listed: Word[]): screening.WordPair[] {
+  const written = (words: Word[], positions: number[]) => positions.map((at) => words[at]?.text).join(' ');
+  return pairs
+    .toSorted((a, b) => (a.screened[0] ?? 0) - (b.screened[0] ?? 0))
+    .map((pair) => ({
+      screened: written(screened, pair.screened),
+      listed: written(listed, pair.listed),
+      how: pair.how,
+    }));
+}
