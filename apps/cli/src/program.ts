@@ -106,6 +106,19 @@ export function createProgram(): Command {
     .action(run(() => import('./commands/file.js')));
 
   program
+    .command('pause')
+    .description('let no saga begin, or go on from a review, until resumed; payments are still accepted')
+    .requiredOption('--reason <text>', 'for whoever finds it paused')
+    .option('--as <user>', 'who acts', 'operator')
+    .action(run(async () => ({ default: (await import('./commands/processing.js')).pause })));
+
+  program
+    .command('resume')
+    .description('end a pause')
+    .option('--as <user>', 'who acts', 'operator')
+    .action(run(async () => ({ default: (await import('./commands/processing.js')).resume })));
+
+  program
     .command('reconcile')
     .description('check that the books are whole; otherwise name each break and exit 1')
     .action(run(() => import('./commands/reconcile.js')));

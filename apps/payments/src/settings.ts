@@ -31,6 +31,8 @@ export const settingsSchema = z.object({
     .string()
     .refine((name) => IANAZone.isValidZone(name), 'must be a time zone such as "Europe/Berlin"')
     .default('UTC'),
+  /** How many runs of one saga may be processing before more are turned away. */
+  MAX_BACKLOG: z.coerce.number().int().min(1).default(1_000),
   MODEL_GRANTS: modelGrants,
   HIT_DEADLINE_MS: milliseconds(24 * HOUR_MS),
   REFERRAL_DEADLINE_MS: milliseconds(72 * HOUR_MS),

@@ -7,7 +7,15 @@ import { createPaymentSide, paymentSideSchema } from '@countersign/payments';
 import { RpcServer } from '@countersign/rpc';
 import type { OnStop } from '@countersign/runtime';
 import { STEP_RETRIES } from '@countersign/saga';
-import { EventFeed, EventLog, TemporalWorkflows, publishEvents, sweeper } from '@countersign/saga-host';
+import {
+  Backlog,
+  EventFeed,
+  Pause,
+  EventLog,
+  TemporalWorkflows,
+  publishEvents,
+  sweeper,
+} from '@countersign/saga-host';
 import { connectTemporal } from '@countersign/saga-worker';
 import { Seam } from '@countersign/seam';
 import { activityInfo } from '@temporalio/activity';
@@ -34,11 +42,14 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
   const retries = { ...STEP_RETRIES, attemptMs: settings.STEP_ATTEMPT_MS };
   const timings = { retries, stuckAfterMs: settings.STUCK_AFTER_MS };
   const { domains } = connected;
+  const pause = new Pause(db);
   const side = createPaymentSide({
     db,
     domains,
     retries,
     workflows: (definitionOf) => new TemporalWorkflows(client, definitionOf, timings),
+    pause,
+    backlog: new Backlog(db, settings.MAX_BACKLOG),
     modelGrants: settings.MODEL_GRANTS,
     isRetry: () => !activityInfo().isLocal,
     policy: {
@@ -68,7 +79,7 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
   }
 
   const api = settings.RUN.includes('api')
-    ? { ...side, audit, db, domains, seam, feed: new EventFeed(events, host.definitions) }
+    ? { ...side, audit, db, domains, pause, seam, feed: new EventFeed(events, host.definitions) }
     : undefined;
   if (api) serveGrpcApi(server, api);
   seam.start(server);

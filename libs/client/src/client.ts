@@ -7,6 +7,7 @@ import { Http, formOf, path, type NamedFile, type TokenProvider } from './http.j
 import { PaymentFiles } from './payment-files.js';
 import type * as P from './payment-types.js';
 import type { Case, Deployment, Page, ProcessInstance, Task } from './process-types.js';
+import { ProcessingClient } from './processing.js';
 import { RiskRulesClient } from './risk-rules.js';
 import type { StatementPage, StatementPeriod } from './statement-types.js';
 import type { WatchlistEntry, WatchlistVersion } from './screening-types.js';
@@ -26,6 +27,7 @@ export class CountersignClient {
   readonly accounts: AccountsClient;
   readonly audit: AuditClient;
   readonly files: PaymentFiles;
+  readonly processing: ProcessingClient;
   readonly screening: Screening;
   readonly riskRules: RiskRulesClient;
   private readonly services: Record<P.ServiceName, Http>;
@@ -36,6 +38,7 @@ export class CountersignClient {
     this.audit = new AuditClient(this.services);
     this.riskRules = new RiskRulesClient(this.services.payments);
     this.screening = new Screening(this.services.payments);
+    this.processing = new ProcessingClient(this.services.payments);
     this.files = new PaymentFiles(this.services.payments);
   }
 

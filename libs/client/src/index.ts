@@ -12,3 +12,4 @@ export type * from './risk-rules.js';
 export type * from './statement-types.js';
 export type * from './screening-types.js';
 export type { Screening } from './screening.js';
+export type * from './processing.js';

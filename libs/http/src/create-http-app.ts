@@ -16,6 +16,7 @@ import { AccessGuard } from './access.js';
 import { acceptBodies } from './bodies.js';
 import { HealthController, READINESS, type ReadinessChecks } from './health.controller.js';
 import { ProblemFilter } from './problem.filter.js';
+import { shedLoad } from './shed-load.js';
 
 export interface HttpAppOptions {
   modules: (Type | DynamicModule)[];
@@ -49,6 +50,7 @@ export async function createHttpApp(options: HttpAppOptions): Promise<NestFastif
       void filter.catch(error, new ExecutionContextHost([request, reply])),
   });
   acceptBodies(adapter.getInstance());
+  shedLoad(adapter.getInstance());
   const app = await NestFactory.create<NestFastifyApplication>(
     {
       module: RootModule,

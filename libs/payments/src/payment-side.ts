@@ -21,7 +21,10 @@ import { StoppedHits } from './screening/stopped-hits.js';
 import { paymentSteps } from './steps/payment-steps.js';
 import { Timelines } from './timeline/timelines.js';
 
-export interface PaymentSideOptions extends Pick<HostOptions, 'workflows' | 'modelGrants' | 'clock'> {
+export interface PaymentSideOptions extends Pick<
+  HostOptions,
+  'workflows' | 'modelGrants' | 'clock' | 'backlog' | 'pause'
+> {
   db: Database;
   domains: Domains;
   policy: PaymentPolicy;

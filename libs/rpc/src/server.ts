@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { promisify } from 'node:util';
 import { requireAccess, type Access, type Caller, type TokenVerifier } from '@countersign/auth';
 import type { RequestOf, ResultOf, ServiceDefinition } from '@countersign/contracts';
+import { Capacity, MAX_CALLS } from '@countersign/runtime';
 import * as grpc from '@grpc/grpc-js';
 import { HealthImplementation } from 'grpc-health-check';
 import { reflectionOf } from './reflection.js';
@@ -39,6 +40,7 @@ export class RpcServer {
   private readonly server = new grpc.Server({ 'grpc.max_receive_message_length': MAX_MESSAGE_BYTES });
   private readonly health = new HealthImplementation({ '': 'SERVING' });
   private readonly stopping = new AbortController();
+  private readonly capacity = new Capacity(MAX_CALLS, 'calls in hand');
   private readonly served: string[] = [];
 
   constructor(
@@ -101,9 +103,9 @@ export class RpcServer {
 
   private unary(admit: Admit, handler: Handler): grpc.handleUnaryCall<unknown, unknown> {
     return (call, answer) => {
-      admit(call)
-        .then((caller) =>
-          handler(call.request, caller, {
+      this.capacity
+        .run(async () =>
+          handler(call.request, await admit(call), {
             ended: this.stopping.signal,
             traceparent: call.metadata.get('traceparent')[0]?.toString(),
           }),

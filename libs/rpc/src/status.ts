@@ -1,5 +1,5 @@
 import { Refusal, isOutage, log, type RefusalKind } from '@countersign/runtime';
-import { status, type ServiceError, type StatusObject } from '@grpc/grpc-js';
+import { Metadata, status, type ServiceError, type StatusObject } from '@grpc/grpc-js';
 
 const CODES: Record<RefusalKind, status> = {
   invalid: status.INVALID_ARGUMENT,
@@ -14,7 +14,12 @@ const CODES: Record<RefusalKind, status> = {
 };
 
 /** What to tell the caller about anything that a handler threw. A defect is logged here, and not described. */
-export function statusOf(error: unknown): Pick<StatusObject, 'code' | 'details'> {
+export function statusOf(error: unknown): Partial<StatusObject> {
+  if (error instanceof Refusal && error.kind === 'overloaded') {
+    // gRPC's own name for a time to retry, which a client with a retry policy obeys.
+    const metadata = Metadata.fromHttp2Headers({ 'grpc-retry-pushback-ms': '1000' });
+    return { code: CODES.overloaded, details: error.message, metadata };
+  }
   if (error instanceof Refusal) return { code: CODES[error.kind], details: error.message };
   log.error({ err: error }, 'a call failed');
   return isOutage(error)

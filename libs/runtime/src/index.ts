@@ -1,4 +1,5 @@
 export { BackgroundLoop } from './background-loop.js';
+export { Capacity, MAX_CALLS } from './capacity.js';
 export { Doorbell } from './doorbell.js';
 export { commaList, port, readEnvironment, serviceSettings } from './environment.js';
 export { failureCode, log } from './log.js';

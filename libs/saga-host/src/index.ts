@@ -5,6 +5,8 @@ export { whyNotCounted } from './conversations/counting.js';
 export { Definitions, sagaName, type Declaration } from './declared/definitions.js';
 export { EventLog, type StatusEvent } from './events/event-log.js';
 export { publishEvents } from './events/publish-events.js';
+export { Backlog } from './intake/backlog.js';
+export { LOOK_AGAIN_WHILE_PAUSED_MS, Pause, type Processing } from './intake/pause.js';
 export { sagaHostSchema } from './migration.js';
 export { modelGrants, type ModelGrants } from './model-grants.js';
 export { RUN_COLUMNS, workflowOf, type NewRun, type Run } from './runs/run.js';

@@ -39,6 +39,7 @@ class Sagas1798761600005 extends SqlMigration {
       ended_at timestamptz
     );
     CREATE INDEX unfinished_runs ON run (correlation_id) WHERE ended_at IS NULL AND NOT in_chunk;
+    CREATE INDEX busy_runs ON run (saga) WHERE ended_at IS NULL AND status = 'processing' AND batch_id IS NULL;
     CREATE INDEX batch_members ON run (batch_id, batch_position) WHERE batch_id IS NOT NULL;
     CREATE INDEX batch_leavers ON run (batch_id) WHERE batch_id IS NOT NULL AND NOT in_chunk;
 
@@ -94,6 +95,9 @@ class Sagas1798761600005 extends SqlMigration {
 
     CREATE TABLE event_publisher (published bigint NOT NULL);
     INSERT INTO event_publisher VALUES (0);
+
+    CREATE TABLE processing (state jsonb NOT NULL);
+    INSERT INTO processing VALUES ('{"paused": false}');
 
     CREATE TABLE declaration (
       name text PRIMARY KEY,

@@ -3,6 +3,8 @@ import type { HostActivities } from '@countersign/saga';
 import type { SeamHandler } from '@countersign/seam';
 import { Conversations } from './conversations/conversations.js';
 import { Definitions } from './declared/definitions.js';
+import type { Backlog } from './intake/backlog.js';
+import { LOOK_AGAIN_WHILE_PAUSED_MS, type Pause } from './intake/pause.js';
 import { Lifecycle } from './lifecycle.js';
 import type { ModelGrants } from './model-grants.js';
 import { Reviews } from './reviews.js';
@@ -22,6 +24,9 @@ export interface HostOptions {
   workflows: (describe: Definitions['ofRun']) => Workflows;
   modelGrants: ModelGrants;
   clock?: () => Date;
+  /** Without these, it accepts any number of sagas, and cannot be paused. */
+  backlog?: Backlog;
+  pause?: Pause;
 }
 
 /** The saga side's own state, with its three ways in: callers, workflows and the seam. */
@@ -34,22 +39,38 @@ export class SagaHost {
   readonly sagas: Sagas;
   readonly activities: HostActivities;
   readonly seamHandler: SeamHandler;
+  readonly pause: Pause | undefined;
 
-  constructor({ db, builtIn, workflows: connect, modelGrants, clock = () => new Date() }: HostOptions) {
+  constructor({
+    db,
+    builtIn,
+    workflows: connect,
+    modelGrants,
+    clock = () => new Date(),
+    backlog,
+    pause,
+  }: HostOptions) {
+    this.pause = pause;
     const runs = (this.runs = new Runs(db));
     this.members = new Members(db, runs);
     const conversations = (this.conversations = new Conversations(db, clock));
     const definitions = (this.definitions = new Definitions(db, builtIn));
-    const workflows = (this.workflows = connect((run) => definitions.ofRun(run)));
+    const connected = connect((run) => definitions.ofRun(run));
+    const workflows = (this.workflows = pause?.holdingBack(connected) ?? connected);
     const lockedRuns = new LockedRuns(db, conversations);
     const lifecycle = new Lifecycle(lockedRuns, runs, conversations);
     const reviews = new Reviews(lockedRuns, runs, conversations, definitions, clock);
     const decisions = new Decisions(db, lockedRuns, runs, conversations);
     const requests = new Requests(db, runs, definitions, modelGrants, clock);
-    this.sagas = new Sagas(runs, lifecycle, definitions, workflows, clock);
+    this.sagas = new Sagas(runs, lifecycle, definitions, workflows, clock, backlog);
 
     this.activities = {
-      checkReview: ({ correlationId, review, round }) => reviews.check(correlationId, review, round),
+      async checkReview({ correlationId, review, round }) {
+        const state = await reviews.check(correlationId, review, round);
+        return 'outcome' in state && (await pause?.isOn())
+          ? { lookAgainInMs: LOOK_AGAIN_WHILE_PAUSED_MS }
+          : state;
+      },
       raiseRepairTask: ({ correlationId, step, sinceMs }) =>
         reviews.raiseRepair(correlationId, step, new Date(sinceMs)),
       beginUnwinding: ({ correlationId, cause }) => lifecycle.beginUnwinding(correlationId, cause),

@@ -2,6 +2,7 @@ import { Roles, hasRole, type Caller } from '@countersign/auth';
 import { Refusal, correlationId as correlationIdSchema, log } from '@countersign/runtime';
 import { acceptRun, isRepeatOf, requestOf, type Origin, type SagaRequest } from './accepting.js';
 import type { Definitions } from './declared/definitions.js';
+import type { Backlog } from './intake/backlog.js';
 import type { Lifecycle } from './lifecycle.js';
 import { awaitRun } from './runs/await-run.js';
 import type { NewRun, Run } from './runs/run.js';
@@ -25,6 +26,7 @@ export class Sagas {
     private readonly definitions: Definitions,
     private readonly workflows: Workflows,
     private readonly clock: () => Date,
+    private readonly backlog?: Backlog,
   ) {}
 
   /** Answers as soon as the saga ends or goes to review, or as it stands after `waitMs`. Safe to repeat. */
@@ -88,8 +90,9 @@ export class Sagas {
   private async store(request: SagaRequest): Promise<Started> {
     const { correlationId } = request;
     let refusal: Refusal | undefined;
+    const insert = async () => this.runs.insert(await acceptRun(request, this.clock()));
     try {
-      const run = await this.runs.insert(await acceptRun(request, this.clock()));
+      const run = await (this.backlog?.admit(request.definition.name, insert) ?? insert());
       if (run) return { run, replayed: false };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

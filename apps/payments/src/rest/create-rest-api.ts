@@ -14,6 +14,7 @@ import { LedgerController } from './ledger.controller.js';
 import { OperationsController } from './operations.controller.js';
 import { PaymentFilesController } from './payment-files.controller.js';
 import { PaymentsController } from './payments.controller.js';
+import { ProcessingController } from './processing.controller.js';
 import { RiskRulesController } from './risk-rules.controller.js';
 import { SagasController } from './sagas.controller.js';
 import { ScreeningController } from './screening.controller.js';
@@ -38,6 +39,7 @@ import { WatchlistsController } from './watchlists.controller.js';
     WatchlistsController,
     ScreeningController,
     OperationsController,
+    ProcessingController,
   ],
 })
 class ApiModule {}

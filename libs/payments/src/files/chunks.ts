@@ -11,7 +11,7 @@ import {
   type ChunkTold,
   type HostActivities,
 } from '@countersign/saga';
-import type { SagaHost } from '@countersign/saga-host';
+import { LOOK_AGAIN_WHILE_PAUSED_MS, type SagaHost } from '@countersign/saga-host';
 import pLimit from 'p-limit';
 
 /** A step over a whole chunk that takes longer has lost its connection. */
@@ -45,6 +45,7 @@ export class Chunks {
       this.host.runs.isCancelled(fileId),
     ]);
     if (chunks.length === 0) return { ending: { status: 'processed' } };
+    if (await this.host.pause?.isOn()) return { lookAgainInMs: LOOK_AGAIN_WHILE_PAUSED_MS };
     const now = this.clock();
     const due = chunks.filter(({ dueAt }) => cancelled || dueAt <= now);
     if (due.length > 0) return { chunks: due.slice(0, CHUNKS_PER_ROUND).map(({ number }) => number) };
@@ -52,8 +53,9 @@ export class Chunks {
   }
 
   run(key: ChunkKey, signal?: AbortSignal): Promise<ChunkTold> {
-    const { members, runs, workflows } = this.host;
+    const { members, runs, workflows, pause } = this.host;
     return this.running(async () => {
+      if (await pause?.isOn()) return { steps: ['Processing is paused'], left: 0 };
       if (await runs.isCancelled(key.correlationId)) await members.cancel(key, key.correlationId);
       const steps: string[] = [];
       const left = await inLockstep(await members.due(key, this.clock()), {

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Roles, hasRole, type Caller } from '@countersign/auth';
 import { sql, type Database } from '@countersign/database';
 import { writeStatusReport } from '@countersign/iso20022';
-import { Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
+import { Capacity, Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
 import type { SagaHost } from '@countersign/saga-host';
 import { z } from 'zod';
 import type { Chunks } from './chunks.js';
@@ -39,7 +39,7 @@ const pages = { all: page(''), own: page('AND initiator = $3') };
 
 /** What a caller does with a file of payments. */
 export class PaymentFiles {
-  private uploads = 0;
+  private readonly uploads = new Capacity(UPLOADS_AT_ONCE, 'files arriving');
 
   constructor(
     private readonly db: Database,
@@ -56,11 +56,8 @@ export class PaymentFiles {
     options: unknown,
   ): Promise<FileView & { replayed?: true }> {
     const upload = { ...parseOrRefuse(uploadOptions, options), initiator: caller.subject, bytes };
-    if (this.uploads >= UPLOADS_AT_ONCE)
-      throw new Refusal('overloaded', `This node is already receiving ${UPLOADS_AT_ONCE} files.`);
-    this.uploads++;
-    const { id, replayed, run } = await receiveFile(this.db, this.host.runs, upload, this.clock()).finally(
-      () => this.uploads--,
+    const { id, replayed, run } = await this.uploads.run(() =>
+      receiveFile(this.db, this.host.runs, upload, this.clock()),
     );
     if (run) this.host.sagas.launch(run);
     return { ...(await this.whenQuiet(caller, id)), ...(replayed && { replayed }) };

@@ -26,6 +26,8 @@ const PAGE = 1_000;
 const MAX_BREAKS = 1_000;
 /** Before this, a saga's workflow may still be starting. */
 const STARTING_MS = 10_000;
+/** The same for all that a pause held back. */
+const RESUMING_MS = 60_000;
 
 /**
  * Checks the invariants, and is safe under load, though no two domains can be read at one instant. Each domain
@@ -121,6 +123,8 @@ async function checkWorkflows(host: SagaHost, runs: Run[]): Promise<Break[]> {
     ({ endedAt, createdAt }) => !endedAt && Date.now() - createdAt.getTime() > STARTING_MS,
   );
   const missing = await host.workflows.missing(unfinished);
+  const resumedAt = missing.length > 0 ? (await host.pause?.state())?.at : undefined;
+  if (resumedAt !== undefined && Date.now() - Date.parse(resumedAt) < RESUMING_MS) return [];
   const now = await Promise.all(missing.map(({ correlationId }) => host.runs.find(correlationId)));
   return missing
     .filter((_, index) => !now[index]?.endedAt)
