@@ -1,7 +1,6 @@
 import type { domain, generalLedger } from '@countersign/contracts';
 import type { Database } from '@countersign/database';
-import { selecting } from '@countersign/domain-kit';
-import { unsigned } from './lines.js';
+import { selecting, unsigned } from '@countersign/domain-kit';
 
 type LineRow = [isReversal: boolean, accountId: string, currency: string, amountMinor: string];
 

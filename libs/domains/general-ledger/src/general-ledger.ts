@@ -1,18 +1,14 @@
 import type { generalLedger as contract, Service } from '@countersign/contracts';
 import type { Database } from '@countersign/database';
-import { answerEach, done, inLanes } from '@countersign/domain-kit';
+import { answerEach, done, inLanes, journalEntry } from '@countersign/domain-kit';
 import { correlationId } from '@countersign/runtime';
-import { z } from 'zod';
 import { findBookingLogs } from './booking-logs.js';
 import { applyCommands, type Command } from './journal.js';
-import { balancedLines } from './lines.js';
 import { GeneralLedger1798761600003 } from './migration.js';
 import { reports } from './reports/reports.js';
 import { sealing } from './reports/seal.js';
 
 export const generalLedgerSchema = { schema: 'general_ledger', migrations: [GeneralLedger1798761600003] };
-
-const journalEntry = z.object({ correlationId, lines: balancedLines });
 
 /** Where `clock` gives no time, the database's is used: it is the one clock that every node shares. */
 export function generalLedger(

@@ -1,6 +1,5 @@
 import { sql, toJson, type Transaction } from '@countersign/database';
-import { conflict, digestOf, undone, type Outcome } from '@countersign/domain-kit';
-import type { SignedLine } from './lines.js';
+import { conflict, digestOf, undone, type Outcome, type SignedLine } from '@countersign/domain-kit';
 
 export type Command = { correlationId: string } & (
   { kind: 'post'; lines: SignedLine[] } | { kind: 'reverse' }

@@ -1,9 +1,7 @@
 import type { Service, positionKeeping as contract } from '@countersign/contracts';
 import type { Database } from '@countersign/database';
-import { answerEach, anyAccountId, done, inLanes, subject } from '@countersign/domain-kit';
-import { positiveMoney } from '@countersign/money';
+import { answerEach, done, inLanes, newBooking, newReservation } from '@countersign/domain-kit';
 import { correlationId } from '@countersign/runtime';
-import { z } from 'zod';
 import { accountOperations } from './accounts/accounts.js';
 import { PositionKeeping1798761600001 } from './migration.js';
 import type { Command } from './reservations/rules.js';
@@ -13,15 +11,6 @@ export const positionKeepingSchema = {
   schema: 'position_keeping',
   migrations: [PositionKeeping1798761600001],
 };
-
-const newReservation = z.object({
-  correlationId,
-  debtorAccount: anyAccountId,
-  amount: positiveMoney,
-  initiator: subject.or(z.literal('')),
-  creditAccount: anyAccountId.or(z.literal('')),
-});
-const newBooking = z.object({ correlationId, creditAccount: anyAccountId, notAfter: z.date().optional() });
 
 export function positionKeeping(
   db: Database,

@@ -1,6 +1,6 @@
 import type { generalLedger } from '@countersign/contracts';
 import { sql, type Database } from '@countersign/database';
-import { unsigned } from '../lines.js';
+import { unsigned } from '@countersign/domain-kit';
 import type { LedgerAccount } from './balances.js';
 
 /** A line's place in the order of an account's entries. */

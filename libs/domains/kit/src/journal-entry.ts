@@ -1,7 +1,8 @@
 import { generalLedger } from '@countersign/contracts';
-import { anyAccountId } from '@countersign/domain-kit';
 import { formatMoney, positiveMoney } from '@countersign/money';
+import { correlationId } from '@countersign/runtime';
 import { z } from 'zod';
+import { anyAccountId } from './items.js';
 
 /** A credit is positive, a debit negative. */
 export interface SignedLine {
@@ -18,11 +19,13 @@ const line = z
     return { accountId, currency, amountMinor: direction === DEBIT ? -minor : minor };
   });
 
-export const balancedLines = z
+const balancedLines = z
   .array(line)
   .min(2)
   .max(1_000)
   .pipe(z.custom<SignedLine[]>().refine(isBalanced, 'debits must equal credits in each currency'));
+
+export const journalEntry = z.object({ correlationId, lines: balancedLines });
 
 export function unsigned(signed: bigint, currency: string): Omit<generalLedger.Line, 'accountId'> {
   return {
