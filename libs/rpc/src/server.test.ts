@@ -136,7 +136,9 @@ test('health needs no token, and reflection does', async () => {
     const files = fileDescriptorResponse.fileDescriptorProto.map((bytes) =>
       fromBinary(FileDescriptorProtoSchema, Uint8Array.from(bytes)),
     );
-    const registry = createFileRegistry(files[0], (path) => files.find(({ name }) => name === path));
+    const load = (file) =>
+      createFileRegistry(file, (path) => load(files.find(({ name }) => name === path)).getFile(path));
+    const registry = load(files[0]);
     expect(registry.getService(symbol).methods).not.toEqual([]);
   }
 });
