@@ -1,7 +1,10 @@
 // npm run check:package [-- git]: installs the package in an empty folder, as a user would, and runs it there.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { prepareCheckout } from './prepare-checkout.js';
 import { main, run } from './processes.js';
@@ -27,6 +30,7 @@ await main(async () => {
     await step('npm', ['install', '--no-audit', '--no-fund', await SOURCES[source](folder)], folder);
     await step('npx', ['--no', 'countersign', 'demo'], folder);
     await checkExports(folder);
+    await checkOwnCore(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -41,6 +45,30 @@ async function checkExports(folder) {
   await step(process.execPath, ['--input-type=module', '--eval', program], folder);
   const options = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext'];
   await step(process.execPath, [fromRoot('node_modules/typescript/bin/tsc'), ...options, 'use.ts'], folder);
+}
+
+/** The example adapter, where it was installed, passes the suite beside a stack. */
+async function checkOwnCore(folder) {
+  const cli = (...args) => [path.join(folder, 'node_modules/countersign/dist/cli.js'), ...args];
+  const start = (args) =>
+    spawn(process.execPath, args, {
+      cwd: folder,
+      env: { ...userEnvironment(), PORT: '0' },
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+  const { importSource } = await import('./source.js');
+  const { freePortBase } = await importSource('libs/local-stack/src/processes/ports.ts');
+  const children = [start(cli('up', '--port-base', String(await freePortBase())))];
+  try {
+    await step(process.execPath, cli('status', '--wait', '300'), folder);
+    children.unshift(start(['node_modules/countersign/examples/own-core/adapter.mjs']));
+    const { value: line = '' } = await createInterface(children[0].stdout)[Symbol.asyncIterator]().next();
+    for (const domain of ['position-keeping', 'general-ledger']) {
+      await step(process.execPath, cli('contract-test', domain, '--address', line.split(' ').at(-1)), folder);
+    }
+  } finally {
+    for (const child of children) if (child.kill()) await once(child, 'exit');
+  }
 }
 
 async function step(command, args, cwd) {

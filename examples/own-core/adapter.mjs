@@ -15,7 +15,7 @@ const ofStack = (name) => (stack ??= JSON.parse(execSync('npx countersign status
 const {
   DATABASE_URL = ofStack('postgres'),
   OIDC_ISSUER = ofStack('signIn'),
-  CORE_URL = await startPlainCore(),
+  CORE_URL = (await startPlainCore()).url,
   CORE_TIMEOUT_MS = '5000',
   PORT = '7600',
 } = process.env;

@@ -39,7 +39,9 @@ export function generalLedger(core, records) {
       ),
     }),
     controlFinancialBookingLog: async ({ correlationIds }) => ({
-      outcomes: await answerEach(correlationIds, correlationId, done, (id) => records.with('entry', id, reverse)),
+      outcomes: await answerEach(correlationIds, correlationId, done, (id) =>
+        records.with('entry', id, reverse),
+      ),
     }),
     async retrieveFinancialBookingLog({ selection }) {
       const logs = [];

@@ -93,7 +93,7 @@ function fail(code) {
   throw new CoreError(code);
 }
 
-/** Returns its address. It has no sign-in, so it listens on this machine alone. */
+/** It has no sign-in, so it listens on this machine alone. */
 export async function startPlainCore() {
   const core = plainCore();
   const server = createServer(async (request, response) => {
@@ -106,5 +106,8 @@ export async function startPlainCore() {
     response.end(JSON.stringify(answer, (_, value) => (typeof value === 'bigint' ? String(value) : value)));
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  return `http://127.0.0.1:${server.address().port}`;
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    close: () => server.close().closeAllConnections(),
+  };
 }

@@ -29,7 +29,8 @@ export function positionKeeping(core, records) {
   async function open(record, { id, name, currency, debitableBy, overdraftLimit }) {
     const overdraft = overdraftLimit?.minor ?? 0n;
     const digest = digestOf(name, currency, debitableBy.toSorted(), overdraft);
-    if (!record.state.digest) await record.call('open', { id, name, currency, overdraft }, { digest, debitableBy });
+    if (!record.state.digest)
+      await record.call('open', { id, name, currency, overdraft }, { digest, debitableBy });
     return record.state.digest === digest ? done : conflict;
   }
 
@@ -51,7 +52,8 @@ export function positionKeeping(core, records) {
 
   async function whyNotHold({ debtorAccount, amount, initiator, creditAccount }) {
     await Promise.all([debtorAccount, creditAccount].map(openIfOurs));
-    if (initiator && !(await opened([debtorAccount])).get(debtorAccount)?.debitableBy?.includes(initiator)) return 'AG01';
+    if (initiator && !(await opened([debtorAccount])).get(debtorAccount)?.debitableBy?.includes(initiator))
+      return 'AG01';
     if (!creditAccount) return undefined;
     const [creditor] = await core('accounts', { ids: [creditAccount] });
     if (!creditor) return 'AC03';
@@ -100,17 +102,24 @@ export function positionKeeping(core, records) {
         records.with('account', account.id, (record) => open(record, account)),
       ),
     }),
-    initiateReservation: async (sent) => ({ outcomes: await each(sent.reservations, ownCore.newReservation, reserve) }),
-    controlReservation: async (sent) => ({ outcomes: await each(sent.correlationIds, correlationId, release) }),
+    initiateReservation: async (sent) => ({
+      outcomes: await each(sent.reservations, ownCore.newReservation, reserve),
+    }),
+    controlReservation: async (sent) => ({
+      outcomes: await each(sent.correlationIds, correlationId, release),
+    }),
     captureBooking: async (sent) => ({ outcomes: await each(sent.bookings, ownCore.newBooking, book) }),
-    controlBooking: async (sent) => ({ outcomes: await each(sent.correlationIds, correlationId, bar, { bookedTo: '' }) }),
+    controlBooking: async (sent) => ({
+      outcomes: await each(sent.correlationIds, correlationId, bar, { bookedTo: '' }),
+    }),
 
     retrieveReservation: async ({ selection }) => ({
       reservations: (await records.select('reservation', selection)).map(toReservation),
     }),
     retrieveFinancialPositionLog: async ({ accountIds }) => ({ accounts: await positions(accountIds) }),
     async updateFinancialPositionLog({ accountId, debitableBy, overdraftLimit }) {
-      if (overdraftLimit) throw new ownCore.Refusal('unsupported', 'Overdraft limits are changed in the core.');
+      if (overdraftLimit)
+        throw new ownCore.Refusal('unsupported', 'Overdraft limits are changed in the core.');
       const [account] = await positions([accountId]);
       if (!account) throw new ownCore.Refusal('not-found', 'There is no account with that id.');
       const change = { debitableBy: debitableBy?.subjects ?? account.debitableBy };
@@ -118,7 +127,10 @@ export function positionKeeping(core, records) {
       return { account: { ...account, ...change } };
     },
     evaluateFinancialPositionLog: async () => ({
-      discrepancies: (await core('audit')).map((accountId) => ({ accountId, detail: "It fails the core's audit." })),
+      discrepancies: (await core('audit')).map((accountId) => ({
+        accountId,
+        detail: "It fails the core's audit.",
+      })),
     }),
   };
 }
@@ -135,7 +147,13 @@ function isHeld({ hold, released, capture }) {
 
 function toReservation([correlationId, state]) {
   const { debtorAccount = '', amount, capture, creditAccount } = state;
-  return { correlationId, debtorAccount, amount, held: isHeld(state), bookedTo: capture ? creditAccount : '' };
+  return {
+    correlationId,
+    debtorAccount,
+    amount,
+    held: isHeld(state),
+    bookedTo: capture ? creditAccount : '',
+  };
 }
 
 function toPosition({ id, name, currency, ...account }, { debitableBy = [] } = {}) {

@@ -33,7 +33,8 @@ export async function openRecords(databaseUrl, core, doubtMs) {
     /** Runs `work` on the key's record, which nobody else has meanwhile. */
     async with(kind, key, work) {
       const client = await pool.connect();
-      const lock = (verb) => client.query(`SELECT pg_advisory_${verb}(hashtextextended($1, 0))`, [`${kind}/${key}`]);
+      const lock = (verb) =>
+        client.query(`SELECT pg_advisory_${verb}(hashtextextended($1, 0))`, [`${kind}/${key}`]);
       try {
         // The session's lock, not a transaction's: an intention must be committed before the core is called.
         await lock('lock');
@@ -51,7 +52,13 @@ export async function openRecords(databaseUrl, core, doubtMs) {
     select: (kind, { correlationIds, after, upTo, limit }) =>
       correlationIds.length > 0
         ? find(kind, correlationIds)
-        : read(kind, "key > $2 AND ($3 = '' OR key <= $3) ORDER BY key LIMIT $4", after, upTo, limit || 5_000),
+        : read(
+            kind,
+            "key > $2 AND ($3 = '' OR key <= $3) ORDER BY key LIMIT $4",
+            after,
+            upTo,
+            limit || 5_000,
+          ),
     close: () => Promise.all([pool.end(), readers.end()]),
   };
 }
@@ -59,7 +66,9 @@ export async function openRecords(databaseUrl, core, doubtMs) {
 /** A connection that is lost fails its statements, and must not end the process. */
 function poolOf(connectionString) {
   const ignore = () => undefined;
-  return new pg.Pool({ connectionString }).on('error', ignore).on('connect', (client) => client.on('error', ignore));
+  return new pg.Pool({ connectionString })
+    .on('error', ignore)
+    .on('connect', (client) => client.on('error', ignore));
 }
 
 class Record {
@@ -88,7 +97,8 @@ class Record {
   async settleDoubt(longPast) {
     if (!this.state.doubt) return;
     const result = await this.core('find', { reference: this.state.doubt.reference });
-    if (!result && !longPast) throw new ownCore.Refusal('unavailable', 'An earlier call may yet reach the core.');
+    if (!result && !longPast)
+      throw new ownCore.Refusal('unavailable', 'An earlier call may yet reach the core.');
     await this.conclude(result);
   }
 

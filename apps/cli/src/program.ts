@@ -134,6 +134,7 @@ export function createProgram(): Command {
     .option('--currency <code>', 'a currency that it keeps', 'EUR')
     .option('--listed-name <text>', 'for screening: a name on one of its lists')
     .option('--hold-seconds <n>', 'how long to watch whether a reservation lapses', wholeNumber, 1)
+    .option('--only <check>', 'run just this one, such as reserve.tombstone')
     .action(run(() => import('./commands/contract-test.js')));
 
   program

@@ -14,3 +14,4 @@ export {
 export { z } from 'zod';
 export { BpmnError } from '@countersign/handlers';
 export type * from '@countersign/handlers';
+export * as ownCore from './own-core.js';

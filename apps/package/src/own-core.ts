@@ -50,7 +50,10 @@ export async function serve(
   return { port: await server.listen(settings.HOST, settings.GRPC_PORT), close: () => server.close() };
 }
 
-function withTheRest({ methods }: ServiceDefinition, given: Service<ServiceDefinition>): Handlers<ServiceDefinition> {
+function withTheRest(
+  { methods }: ServiceDefinition,
+  given: Service<ServiceDefinition>,
+): Handlers<ServiceDefinition> {
   const handlers = Object.entries(methods).map(([method, { name }]) => {
     const lacking = () => Promise.reject(new Refusal('unsupported', `The bank's core has no ${name}.`));
     return [method, given[method]?.bind(given) ?? lacking];

@@ -12,12 +12,10 @@ import { runCli } from '../testing/cli.js';
 
 const TIMEOUT_MS = 120_000;
 const closers = [];
-let issuer, database, wire, one, two;
+let issuer, database, wire, one, two, wired;
 
 /** Between the adapter and the plain core. `faults[operation]` stands in for the next such call. */
-async function startWire() {
-  const { startPlainCore } = await import(`${packageRoot()}/examples/own-core/plain-core.mjs`);
-  const coreUrl = await startPlainCore();
+async function startWire(coreUrl) {
   const faults = {};
   const server = createServer(async (request, response) => {
     const [operation, body] = [request.url.slice(1), await text(request)];
@@ -32,8 +30,8 @@ async function startWire() {
   return { faults, url: `http://127.0.0.1:${server.address().port}` };
 }
 
-async function startAdapter() {
-  const settings = { DATABASE_URL: database.url, OIDC_ISSUER: issuer.url, CORE_URL: wire.url, PORT: '0' };
+async function startAdapter({ url }) {
+  const settings = { DATABASE_URL: database.url, OIDC_ISSUER: issuer.url, CORE_URL: url, PORT: '0' };
   const child = spawn(process.execPath, ['examples/own-core/adapter.mjs'], {
     cwd: packageRoot(),
     env: { ...process.env, ...settings, CORE_TIMEOUT_MS: '60000' },
@@ -48,7 +46,11 @@ async function startAdapter() {
     return /127\S+/.exec(printed)[0];
   }, 60_000);
   const tokens = { token: () => issuer.token('payments-service') };
-  const client = connect(positionKeeping.PositionKeepingServiceDefinition, { address, tokens, deadlineMs: 60_000 });
+  const client = connect(positionKeeping.PositionKeepingServiceDefinition, {
+    address,
+    tokens,
+    deadlineMs: 60_000,
+  });
   closers.push(() => client.close());
   return { address, client, kill };
 }
@@ -56,8 +58,11 @@ async function startAdapter() {
 beforeAll(async () => {
   [issuer, database] = await Promise.all([TestIssuer.start(), createTestDatabase()]);
   closers.push(() => Promise.all([issuer.close(), database.drop()]));
-  wire = await startWire();
-  [one, two] = await Promise.all([startAdapter(), startAdapter()]);
+  const { startPlainCore } = await import(`${packageRoot()}/examples/own-core/plain-core.mjs`);
+  const core = await startPlainCore();
+  closers.push(core.close);
+  wire = await startWire(core.url);
+  [one, two, wired] = await Promise.all([core, core, wire].map(startAdapter));
 }, TIMEOUT_MS);
 afterAll(async () => {
   for (const close of closers.reverse()) await close();
@@ -87,7 +92,13 @@ describe('contract-test', () => {
     'exits 1 and names the promise, when the core loses a reversal',
     async () => {
       wire.faults.reverse = () => Response.json({ id: 0 });
-      const { code, stdout } = await contractTest(['general-ledger']);
+      const { code, stdout } = await contractTest([
+        'general-ledger',
+        '--address',
+        wired.address,
+        '--only',
+        'post.undo',
+      ]);
       expect(stdout).toMatch(/BROKEN +post\.undo .*\n +Expected the number of times that it stands to be 0/);
       expect(code).toBe(1);
     },
@@ -95,9 +106,16 @@ describe('contract-test', () => {
   );
 
   test('exits 2 when it can check nothing', async () => {
-    const [refused, lacking] = await Promise.all([contractTest(['general-ledger'], 'client'), contractTest(['risk'])]);
+    const [refused, lacking] = await Promise.all([
+      contractTest(['general-ledger'], 'client'),
+      contractTest(['risk']),
+    ]);
     expect(refused).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('DOMAIN_TOKEN') });
-    expect(lacking).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('Nothing was checked') });
+    expect(lacking).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('Nothing was checked'),
+    });
   });
 });
 
@@ -106,30 +124,42 @@ describe('the example adapter', () => {
     const [correlationId, id] = [newId(), newId()];
     const accounts = [{ id, name: 'Holder', currency: 'EUR', debitableBy: [], overdraftLimit: euros('100') }];
     await one.client.initiateFinancialPositionLog({ accounts });
-    const item = { correlationId, debtorAccount: id, amount: euros('5'), initiator: '', creditAccount: '', retryTailMs: 0 };
+    const item = {
+      correlationId,
+      debtorAccount: id,
+      amount: euros('5'),
+      initiator: '',
+      creditAccount: '',
+      retryTailMs: 0,
+    };
     return {
-      reserve: async ({ client }) => (await client.initiateReservation({ reservations: [item] })).outcomes[0].refusal,
+      reserve: async ({ client }) =>
+        (await client.initiateReservation({ reservations: [item] })).outcomes[0].refusal,
       release: ({ client }) => client.controlReservation({ correlationIds: [correlationId] }),
-      held: async () => (await one.client.retrieveFinancialPositionLog({ accountIds: [id] })).accounts[0].reserved.value,
+      held: async () =>
+        (await one.client.retrieveFinancialPositionLog({ accountIds: [id] })).accounts[0].reserved.value,
     };
   }
-
-  test('holds once, though it is killed between the hold and its record', async () => {
-    const { reserve, held } = await newReservation();
-    wire.faults.hold = (call) => call().then(two.kill).then(() => undefined);
-    await expect(reserve(two)).rejects.toThrow();
-    expect([await reserve(one), await held()]).toEqual([undefined, '5.00']);
-  });
 
   test('F1, F2: releases a hold that reaches the core only after its call has failed', async () => {
     const { reserve, release, held } = await newReservation();
     let late;
     wire.faults.hold = (call) => void (late = call);
-    await expect(reserve(one)).rejects.toThrow('did not answer');
+    await expect(reserve(wired)).rejects.toThrow('did not answer');
     await expect(release(one)).rejects.toThrow('may yet reach the core');
     await late();
     expect(await held()).toBe('5.00');
     await release(one);
     expect([await reserve(one), await held()]).toMatchObject([{ cause: domain.RefusalCause.UNDONE }, '0.00']);
+  });
+
+  test('holds once, though it is killed between the hold and its record', async () => {
+    const { reserve, held } = await newReservation();
+    wire.faults.hold = (call) =>
+      call()
+        .then(wired.kill)
+        .then(() => undefined);
+    await expect(reserve(wired)).rejects.toThrow();
+    expect([await reserve(one), await held()]).toEqual([undefined, '5.00']);
   });
 });

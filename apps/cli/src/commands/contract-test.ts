@@ -13,6 +13,7 @@ interface Options extends CommonOptions {
   currency: string;
   listedName?: string;
   holdSeconds: number;
+  only?: string;
 }
 
 /** As long as the payment service itself waits. */
@@ -44,7 +45,7 @@ export default async function contractTest(options: Options, domain: SuiteName):
     '--hold-seconds': options.holdSeconds,
   });
   const settings = readEnvironment(environment);
-  const suite = SUITES[domain] as Suite<unknown>;
+  const suite = narrowed(SUITES[domain] as Suite<unknown>, options.only);
   const calling = { tokens: await tokensOf(settings, options), tls: settings, deadlineMs: DEADLINE_MS };
   const nodes = [address, secondAddress].map((at) => connect(suite.definition, { address: at, ...calling }));
 
@@ -76,6 +77,14 @@ export default async function contractTest(options: Options, domain: SuiteName):
   const summary = `${count('kept')} promises kept, ${count('broken')} broken, ${count('skipped')} skipped.`;
   printResult(options, { domain, passed, results }, `\n${domain} ${passed ? 'passes' : 'fails'}: ${summary}`);
   if (!passed) process.exitCode = 1;
+}
+
+/** The last check stays, since it tidies up. */
+function narrowed(suite: Suite<unknown>, only: string | undefined): Suite<unknown> {
+  if (only === undefined) return suite;
+  const ids = suite.checks.map(({ id }) => id);
+  if (!ids.includes(only)) throw new Error(`--only: must be one of ${ids.join(', ')}`);
+  return { ...suite, checks: suite.checks.filter(({ id }) => id === only || id === ids.at(-1)) };
 }
 
 async function tokensOf(

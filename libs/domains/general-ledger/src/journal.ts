@@ -35,7 +35,11 @@ const append = sql(`
   WHERE correlation_id = ANY ($3) AND NOT is_reversal`);
 
 /** Takes no lock: rows are only ever added, so the primary key settles each race. */
-export async function applyCommands(tx: Transaction, commands: Command[], now: Date | null): Promise<Partial<Outcome>[]> {
+export async function applyCommands(
+  tx: Transaction,
+  commands: Command[],
+  now: Date | null,
+): Promise<Partial<Outcome>[]> {
   const rows = await tx.query(load, [commands.map(({ correlationId }) => correlationId)]);
   const recorded = new Map(rows.map((row) => [row.correlationId, row]));
   const decisions = commands.map((command) => decide(command, recorded.get(command.correlationId)));

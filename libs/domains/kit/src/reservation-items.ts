@@ -12,4 +12,8 @@ export const newReservation = z.object({
   creditAccount: anyAccountId.or(z.literal('')),
 });
 
-export const newBooking = z.object({ correlationId, creditAccount: anyAccountId, notAfter: z.date().optional() });
+export const newBooking = z.object({
+  correlationId,
+  creditAccount: anyAccountId,
+  notAfter: z.date().optional(),
+});
