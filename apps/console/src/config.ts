@@ -2,6 +2,7 @@
 export interface Config {
   issuer: string;
   clientId: string;
+  scope: string;
   audience: string;
   rolesClaim: string;
   paymentsUrl: string;

@@ -110,7 +110,7 @@ export class Cases {
   private async withTasks(tx: Queryable, caller: Caller, found: Case): Promise<Case> {
     if (found.state !== 'open') return { ...found, tasks: [] };
     const [{ data }, details] = await Promise.all([
-      this.engine.list(caller, 'openTasks', { processInstanceId: found.id, size: 1_000 }, tx),
+      this.engine.list(caller, 'openTasks', { processInstanceIdWithChildren: found.id, size: 1_000 }, tx),
       this.engine.tasks.details(caller, 'instance', found.id, tx),
     ]);
     const byId = new Map(details.map(({ variables, ...detail }) => [detail.id, detail]));

@@ -1,6 +1,9 @@
 /** The parts of the process API's answers that the console reads. */
-export interface List<Item> {
+export interface List<Item> extends Total {
   data: Item[];
+}
+
+export interface Total {
   total: number;
   totalIsLowerBound?: boolean;
 }
@@ -16,22 +19,32 @@ export function valuesOf(variables: Variable[]): Values {
   return Object.fromEntries(variables.map(({ name, value }) => [name, value]));
 }
 
-export interface Task {
+export function variablesOf(values: Values): Variable[] {
+  return Object.entries(values).map(([name, value]) => ({ name, value }));
+}
+
+/** What a task has in the inbox too. */
+export interface TaskHead {
   id: string;
   name: string | null;
-  description: string | null;
-  assignee: string | null;
-  delegationState: 'pending' | 'resolved' | null;
-  createTime: string;
-  dueDate: string | null;
   taskDefinitionKey: string;
   processInstanceId: string;
+  review: boolean;
+  assignee: string | null;
+  createTime: string;
+  dueDate: string | null;
+  candidateUsers: string[];
+  candidateGroups: string[];
+  excludedUsers: string[];
+}
+
+export interface Task extends TaskHead {
+  description: string | null;
+  delegationState: 'pending' | 'resolved' | null;
+  rootProcessInstanceId: string;
   processInstanceBusinessKey: string | null;
   processDefinitionId: string;
   processDefinitionKey: string;
-  candidateGroups: string[];
-  excludedUsers: string[];
-  review: boolean;
   variables: Variable[];
 }
 
@@ -47,6 +60,7 @@ export interface FormSchema {
 export interface OpenTask extends Task {
   form: FormSchema | null;
   whyNot: { code: string; message: string } | null;
+  mayContribute: boolean;
   fields: string[] | null;
   decisions: string[];
 }
@@ -57,6 +71,7 @@ export interface Vote {
   subject: string;
   decision: string;
   reason: string | null;
+  ticked: string[];
   at: string;
 }
 
@@ -70,6 +85,7 @@ export interface Case {
   requiredPeople: number;
   createdAt: string;
   dueAt: string | null;
+  endedAt: string | null;
   facts: Values;
   votes: Vote[];
   tasks: OpenTask[];

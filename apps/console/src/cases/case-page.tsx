@@ -1,31 +1,37 @@
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
+import { NotesPanel } from '../activity/notes-panel.js';
+import { TimelinePanel } from '../activity/timeline-panel.js';
 import type { Case } from '../api/shapes.js';
 import { DiagramPanel } from '../diagram/diagram-panel.js';
 import { Cause } from '../facts/cause.js';
 import { FactsPanels } from '../facts/facts-panels.js';
-import { readFacts } from '../facts/facts.js';
+import { readFacts, type Facts } from '../facts/facts.js';
 import { formatAmount } from '../format/amount.js';
 import { labelOf } from '../format/words.js';
+import { backToInbox } from '../inbox/last-place.js';
+import { NextCase } from '../inbox/next-case.js';
 import { useSignedIn } from '../session/signed-in.js';
 import { TaskPanel } from '../tasks/task-panel.js';
 import { UnsentDrafts } from '../tasks/unsent-drafts.js';
 import { Notice } from '../ui/notice.js';
-import { BACK_TO_INBOX, Columns, Page } from '../ui/page.js';
+import { Columns, Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
 import { Stale, Unanswered } from '../ui/query-states.js';
 import { Moment, TimeLeft } from '../ui/time.js';
-import { useCase, useOtherCases, usePayment } from './case-queries.js';
+import { useCase, useSagaTimeline } from './case-queries.js';
+import { EarlierDecisions, OtherCases } from './other-cases.js';
 import { outcomeOf } from './outcome.js';
-import { OtherCases, Votes } from './votes.js';
+import { Votes } from './votes.js';
 import { WorkflowLink } from './workflow-link.js';
 
-/** One review that a saga asked for: a sanctions hit, a risk referral, a repair, or a model of the bank's own. */
+/** One review that a saga asked for: a hit, a referral, a return, a release, a repair, or a model of the bank's own. */
 export function CasePage() {
   const query = useCase(useParams().id ?? '');
   if (query.data) return <Review review={query.data} warning={<Stale query={query} />} />;
   return (
-    <Page title="Case" back={BACK_TO_INBOX}>
+    <Page title="Case" back={backToInbox()}>
       <Panel flush>
         <Unanswered query={query} what="this case" />
       </Panel>
@@ -34,36 +40,38 @@ export function CasePage() {
 }
 
 function Review({ review, warning }: { review: Case; warning: ReactNode }) {
+  const { processInstanceId: instanceId, businessKey, state } = review;
   const facts = readFacts(review.facts);
-  const isPayment = facts.payment !== undefined;
-  const payment = usePayment(review, isPayment);
-  const otherCases = useOtherCases(review);
-  const outcome = outcomeOf(review, { isPayment, reasonText: payment?.reasonText });
+  const saga = useSagaTimeline(review);
+  const entryOf = (wanted: string) => saga.data?.entries.find(({ kind }) => kind === wanted);
+  const moves = facts.followUp?.kind ?? (facts.payment && 'payment');
+  const outcome = outcomeOf(review, { moves, reasonInWords: entryOf('ended')?.detail });
   const cause = facts.cause ?? review.model;
-  const revision = [review.state, ...review.tasks.map(({ id }) => id)].join();
 
-  const heading = facts.payment && (
-    <>
-      {formatAmount(facts.payment.amount)} to <bdi>{facts.payment.creditorName}</bdi>
-    </>
-  );
   const summary = (
     <>
       <Cause cause={cause} />
-      <bdi>{review.businessKey}</bdi>
+      <bdi>{businessKey}</bdi>
       <span>
         Opened <Moment at={review.createdAt} />
       </span>
-      {review.state === 'open' && <TimeLeft due={review.tasks[0]?.dueDate ?? review.dueAt} />}
+      {state === 'open' && <TimeLeft due={review.tasks[0]?.dueDate ?? review.dueAt} />}
     </>
+  );
+  const workflow = <WorkflowLink workflowId={saga.data?.workflowId} correlationId={businessKey} />;
+  const background = (
+    <Stack>
+      <TimelinePanel instanceId={instanceId} votes={review.votes} saga={saga} aside={workflow} />
+      <DiagramPanel instance={review} />
+    </Stack>
   );
   return (
     <Page
       title={labelOf(cause)}
-      heading={heading}
+      heading={headingOf(facts)}
       summary={summary}
-      back={BACK_TO_INBOX}
-      actions={<WorkflowLink workflowId={payment?.workflowId} correlationId={review.businessKey} />}
+      back={backToInbox()}
+      actions={<NextCase quiet={review.tasks.some(({ whyNot }) => !whyNot)} />}
     >
       {warning}
       {outcome && (
@@ -71,34 +79,46 @@ function Review({ review, warning }: { review: Case; warning: ReactNode }) {
           {outcome.sentences.join(' ')}
         </Notice>
       )}
-      {review.state === 'open' && facts.cause === 'sanctions-hit' && payment?.cancelRequested && (
+      {state === 'open' && cause === 'sanctions-hit' && entryOf('cancel') && (
         <Notice tone="blue" title="The sender has asked to cancel">
           The hit still needs a decision. If it is approved, the payment is cancelled instead of settled.
         </Notice>
       )}
-      <Columns
-        side={<Work review={review} />}
-        background={<DiagramPanel instance={review} revision={revision} />}
-      >
-        <FactsPanels facts={facts} initiator={review.initiator} />
-        <OtherCases cases={otherCases} />
+      <Columns side={<Work review={review} />} background={background}>
+        <FactsPanels facts={facts} initiator={review.initiator} correlationId={businessKey} />
+        <OtherCases review={review} />
+        {facts.payment && <EarlierDecisions review={review} />}
       </Columns>
     </Page>
   );
 }
 
-function Work({ review }: { review: Case }) {
-  const me = useSignedIn().person.subject;
-  const doable = review.tasks.filter((task) => !task.whyNot);
-  const sent = review.votes.filter((vote) => vote.subject === me).map((vote) => vote.taskId);
+function headingOf({ payment, followUp }: Facts): ReactNode {
+  if (!payment) return undefined;
+  const goesBack = followUp?.kind === 'return' || followUp?.to === 'debtor';
   return (
     <>
-      {(review.votes.length > 0 || review.tasks.length === 0) && <Votes review={review} />}
+      {followUp && `${labelOf(followUp.kind)} of `}
+      {formatAmount(payment.amount)} to{' '}
+      <bdi>{goesBack ? (payment.debtorName ?? payment.debtorAccount) : payment.creditorName}</bdi>
+    </>
+  );
+}
+
+function Work({ review }: { review: Case }) {
+  const { processInstanceId, votes, tasks } = review;
+  const me = useSignedIn().person.subject;
+  const doable = tasks.filter((task) => !task.whyNot);
+  const sent = votes.filter((vote) => vote.subject === me).map((vote) => vote.taskId);
+  return (
+    <>
+      {(votes.length > 0 || tasks.length === 0) && <Votes review={review} />}
       {/* Somebody with work to do is not also told about the tasks that are for others. */}
-      {(doable.length > 0 ? doable : review.tasks).map((task) => (
+      {(doable.length > 0 ? doable : tasks).map((task) => (
         <TaskPanel key={task.id} task={task} values={review.facts} />
       ))}
-      <UnsentDrafts instanceId={review.processInstanceId} except={[...doable.map(({ id }) => id), ...sent]} />
+      <UnsentDrafts instanceId={processInstanceId} except={[...doable.map(({ id }) => id), ...sent]} />
+      <NotesPanel instanceId={processInstanceId} tasks={tasks} />
     </>
   );
 }

@@ -1,42 +1,45 @@
-import { path, type Payment } from '@countersign/client';
+import { path, type Timeline } from '@countersign/client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useClient } from '../api/client.js';
-import { isRefusal, useProcessApi } from '../api/process-api.js';
+import { LIVE } from '../api/live.js';
+import { isRefusal, usePaymentsApi, useProcessApi } from '../api/process-api.js';
 import type { Case, List } from '../api/shapes.js';
 
-const REFRESH_MS = 2_000;
+const SAGA_REFRESH_MS = 4_000;
+const EARLIER_SHOWN = 10;
 
-/** Follows a case until its saga has ended, after which nothing changes. */
 export function useCase(id: string) {
   const api = useProcessApi();
-  return useQuery({
-    queryKey: ['case', id],
-    queryFn: () => api.get<Case>(path`cases/${id}`),
-    refetchInterval: ({ state }) =>
-      !(state.data?.saga && state.data.state !== 'open') && !isRefusal(state.error) && REFRESH_MS,
-  });
+  return useQuery({ ...LIVE, queryKey: ['case', id], queryFn: () => api.get<Case>(path`cases/${id}`) });
 }
 
 /** The other reviews of the same payment. A new one can begin once this one has closed. */
-export function useOtherCases({ businessKey, processInstanceId, state, saga }: Case): Case[] {
+export function useOtherCases({ businessKey, processInstanceId }: Case): Case[] {
   const api = useProcessApi();
   const { data } = useQuery({
-    queryKey: ['cases', businessKey, saga?.status],
+    ...LIVE,
+    queryKey: ['cases', businessKey],
     queryFn: () => api.get<List<Case>>('cases', { businessKey, size: 100 }),
-    refetchInterval: state !== 'open' && !saga && REFRESH_MS,
-    placeholderData: keepPreviousData,
   });
   return data?.data.filter((other) => other.processInstanceId !== processInstanceId) ?? [];
 }
 
-/** The payment as it is now. A case can be decided without it, so a failure only leaves it out. */
-export function usePayment({ businessKey, saga }: Case, isPayment: boolean): Payment | undefined {
-  const call = useClient();
+/** The latest decided reviews of other payments that share a party with this one. */
+export function useEarlierCases({ processInstanceId: decidedOnPartyOf }: Case) {
+  const api = useProcessApi();
   return useQuery({
-    queryKey: ['payment', businessKey, saga?.status],
-    queryFn: () => call((client) => client.getPayment(businessKey)),
-    enabled: isPayment,
-    refetchInterval: ({ state }) => !saga && !isRefusal(state.error) && 2 * REFRESH_MS,
+    queryKey: ['earlier-cases', decidedOnPartyOf],
+    queryFn: () => api.get<List<Case>>('cases', { decidedOnPartyOf, order: 'desc', size: EARLIER_SHOWN }),
+  });
+}
+
+/** The saga's side of the case, followed until it ends. A case can be decided without it. */
+export function useSagaTimeline({ businessKey, state, saga }: Case) {
+  const api = usePaymentsApi();
+  return useQuery({
+    queryKey: ['saga-timeline', businessKey, state, saga?.status],
+    queryFn: () => api.get<Timeline>(path`timelines/${businessKey}`),
+    refetchInterval: ({ state: { error } }) =>
+      (!saga || error !== null) && !isRefusal(error) && SAGA_REFRESH_MS,
     placeholderData: keepPreviousData,
-  }).data;
+  });
 }

@@ -4,8 +4,8 @@ import { outcomeOf } from './outcome.js';
 const approved = { state: 'decided', outcome: 'approve', withdrawal: null, saga: null, effect: null };
 const ended = (status, reason = null) => ({ status, reason, endedAt: '2027-01-02T15:00:00Z' });
 
-function told(change, isPayment = true) {
-  const { title, sentences } = outcomeOf({ ...approved, ...change }, { isPayment });
+function told(change, about = { moves: 'payment' }) {
+  const { title, sentences } = outcomeOf({ ...approved, ...change }, about);
   return `${title}: ${sentences.join(' ')}`;
 }
 
@@ -25,8 +25,14 @@ test('an approved payment that failed afterwards gives the reason', () => {
   );
 });
 
+test('a refused release does not say that the funds went back', () => {
+  expect(told({ outcome: 'reject', saga: ended('rejected') }, { moves: 'release' })).toBe(
+    'Rejected: Nothing was released, and the funds stay frozen.',
+  );
+});
+
 test('a case that is not about a payment says nothing of funds', () => {
-  expect(told({ outcome: 'acknowledged', saga: ended('rejected') }, false)).toBe(
+  expect(told({ outcome: 'acknowledged', saga: ended('rejected') }, {})).toBe(
     'Rejected: The saga ended as “rejected”.',
   );
 });

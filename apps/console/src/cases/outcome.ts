@@ -14,18 +14,30 @@ const DECISIONS = new Map<string, { label: string; tone: Tone }>([
   ['block', { label: 'Blocked', tone: 'red' }],
 ]);
 
-const PAYMENT_ENDINGS = new Map<string, { tone: Tone; sentence: string }>([
-  ['settled', { tone: 'green', sentence: 'The payment was booked to the creditor.' }],
-  [
-    'rejected',
-    { tone: 'yellow', sentence: 'The payment was unwound, and its funds are back with the debtor.' },
-  ],
-  [
-    'cancelled',
-    { tone: 'gray', sentence: 'The payment was cancelled, and its funds are back with the debtor.' },
-  ],
-  ['blocked', { tone: 'red', sentence: 'The funds are frozen in the blocked-funds account.' }],
-]);
+const TONES: Partial<Record<string, Tone>> = { settled: 'green', rejected: 'yellow', blocked: 'red' };
+
+const FROZEN = 'The funds are frozen in the blocked-funds account.';
+
+/** By what the saga moves, and how it ended. */
+const ENDINGS = {
+  payment: {
+    settled: 'The payment was booked to the creditor.',
+    rejected: 'The payment was unwound, and its funds are back with the debtor.',
+    cancelled: 'The payment was cancelled, and its funds are back with the debtor.',
+    blocked: FROZEN,
+  },
+  return: {
+    settled: 'The funds were returned to the debtor.',
+    rejected: 'Nothing was returned, and the payment stands.',
+    cancelled: 'The return was cancelled, and the payment stands.',
+    blocked: FROZEN,
+  },
+  release: {
+    settled: 'The frozen funds were released.',
+    rejected: 'Nothing was released, and the funds stay frozen.',
+    cancelled: 'The release was cancelled, and the funds stay frozen.',
+  },
+};
 
 export function describeDecision(decision: string): { label: string; tone: Tone } {
   return DECISIONS.get(decision) ?? { label: labelOf(decision), tone: 'gray' };
@@ -40,11 +52,11 @@ export function outcomeOf(
     saga,
     effect,
   }: Pick<Case, 'state' | 'outcome' | 'withdrawal' | 'saga' | 'effect'>,
-  { isPayment, reasonText }: { isPayment: boolean; reasonText?: string },
+  { moves, reasonInWords }: { moves?: keyof typeof ENDINGS | undefined; reasonInWords?: string | undefined },
 ): Outcome | undefined {
   if (state === 'open') return undefined;
-  const ending = isPayment ? PAYMENT_ENDINGS.get(saga?.status ?? '') : undefined;
-  const ended = saga && (ending?.sentence ?? `The saga ended as “${saga.status}”.`);
+  const endings: Partial<Record<string, string>> = moves ? ENDINGS[moves] : {};
+  const ended = saga && (endings[saga.status] ?? `The saga ended as “${saga.status}”.`);
   const say = (tone: Tone, title: string, ...sentences: (string | null | undefined)[]): Outcome => ({
     tone,
     title,
@@ -61,11 +73,11 @@ export function outcomeOf(
   if (!saga) return say('blue', 'Decision recorded', `${decided}. What comes of it will appear here`);
   const overruled = outcome === 'approve' && saga.status !== 'settled';
   return say(
-    ending?.tone ?? 'gray',
+    (moves && TONES[saga.status]) ?? 'gray',
     labelOf(saga.status),
     overruled ? 'This review was approved, but that was not the last word' : undefined,
     ended,
-    overruled && saga.reason ? `Reason ${saga.reason}${reasonText ? `: ${reasonText}` : ''}` : undefined,
+    overruled && saga.reason ? `Reason ${reasonInWords ?? saga.reason}` : undefined,
   );
 }
 

@@ -1,10 +1,8 @@
-import { path } from '@countersign/client';
-import { Anchor, Badge, Group, Stack, Text } from '@mantine/core';
-import { Link } from 'react-router';
+import { Badge, Stack, Text } from '@mantine/core';
+import { Signed } from '../activity/signed.js';
 import type { Case, Vote } from '../api/shapes.js';
 import { labelOf } from '../format/words.js';
 import { Panel } from '../ui/panel.js';
-import { Moment } from '../ui/time.js';
 import { describeDecision } from './outcome.js';
 
 export function Votes({ review: { votes, requiredPeople } }: { review: Case }) {
@@ -29,46 +27,14 @@ export function Votes({ review: { votes, requiredPeople } }: { review: Case }) {
   );
 }
 
-function OneVote({ vote }: { vote: Vote }) {
+function OneVote({ vote: { subject, at, decision, reason, taskName, ticked } }: { vote: Vote }) {
+  const badge = <Badge color={describeDecision(decision).tone}>{labelOf(decision)}</Badge>;
   return (
-    <Stack component="article" gap={6}>
-      <Group gap="2px 8px">
-        <Badge color={describeDecision(vote.decision).tone}>{labelOf(vote.decision)}</Badge>
-        <Text size="sm" fw={600}>
-          {vote.subject}
-        </Text>
-        <Text size="xs" c="dimmed" ml="auto">
-          {vote.taskName && `${vote.taskName} · `}
-          <Moment at={vote.at} />
-        </Text>
-      </Group>
-      <Text size="sm" style={{ whiteSpace: 'pre-wrap' }}>
-        {vote.reason}
+    <Signed by={subject} at={at} badge={badge}>
+      <div dir="auto">{reason}</div>
+      <Text size="xs" c="dimmed">
+        {[taskName, ...ticked.map((box) => `Ticked “${labelOf(box)}”`)].filter(Boolean).join(' · ')}
       </Text>
-    </Stack>
-  );
-}
-
-export function OtherCases({ cases }: { cases: Case[] }) {
-  if (cases.length === 0) return null;
-  return (
-    <Panel title="Related cases">
-      <Stack gap="xs">
-        {cases.map((other) => {
-          const { label, tone } = describeDecision(other.outcome ?? other.state);
-          return (
-            <Group key={other.processInstanceId} gap="xs">
-              <Anchor component={Link} to={path`/cases/${other.processInstanceId}`}>
-                {labelOf(other.model)}
-              </Anchor>
-              <Badge color={tone}>{label}</Badge>
-              <Text size="xs" c="dimmed" ml="auto">
-                <Moment at={other.createdAt} />
-              </Text>
-            </Group>
-          );
-        })}
-      </Stack>
-    </Panel>
+    </Signed>
   );
 }

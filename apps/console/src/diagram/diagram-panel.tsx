@@ -1,6 +1,7 @@
 import { path } from '@countersign/client';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Suspense, lazy } from 'react';
+import { LIVE } from '../api/live.js';
 import { useProcessApi } from '../api/process-api.js';
 import type { Activity, List } from '../api/shapes.js';
 import { Panel } from '../ui/panel.js';
@@ -8,23 +9,20 @@ import { Loading, Unanswered } from '../ui/query-states.js';
 
 const Diagram = lazy(() => import('./diagram.js'));
 
-const REFRESH_MS = 10_000;
-
 interface Props {
   instance: { processInstanceId: string; processDefinitionId: string };
-  /** The tokens are read again at once when this changes. */
-  revision: string;
 }
 
-export function DiagramPanel({ instance: { processInstanceId, processDefinitionId }, revision }: Props) {
+export function DiagramPanel({ instance: { processInstanceId, processDefinitionId } }: Props) {
   const api = useProcessApi();
   const model = useQuery({
     queryKey: ['model', processDefinitionId],
     queryFn: () => api.text(path`repository/process-definitions/${processDefinitionId}/resourcedata`),
-    staleTime: Infinity,
+    staleTime: 'static',
   });
   const activities = useQuery({
-    queryKey: ['activities', processInstanceId, revision],
+    ...LIVE,
+    queryKey: ['activities', processInstanceId],
     queryFn: () =>
       api.get<List<Activity>>('history/historic-activity-instances', {
         processInstanceId,
@@ -32,8 +30,6 @@ export function DiagramPanel({ instance: { processInstanceId, processDefinitionI
         order: 'desc',
         size: 1000,
       }),
-    refetchInterval: ({ state }) => state.data?.data.some(({ endTime }) => !endTime) === true && REFRESH_MS,
-    placeholderData: keepPreviousData,
   });
   return (
     <Panel title="Process" flush>

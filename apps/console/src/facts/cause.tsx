@@ -6,6 +6,8 @@ const TONES = new Map<string, Tone>([
   ['sanctions-hit', 'red'],
   ['risk-referral', 'yellow'],
   ['stuck-step', 'blue'],
+  ['return', 'blue'],
+  ['release', 'blue'],
 ]);
 
 export function Cause({ cause }: { cause: string }) {

@@ -1,29 +1,47 @@
 import { Text } from '@mantine/core';
-import { formatAmount } from '../format/amount.js';
 import { labelOf } from '../format/words.js';
+import { useNames } from '../team/people.js';
 import { Detail, Details } from '../ui/details.js';
 import { Panel } from '../ui/panel.js';
-import { Moment } from '../ui/time.js';
-import { asAmount, asMoment, type Facts, type PaymentFacts } from './facts.js';
+import type { Facts, FollowUp } from './facts.js';
 import { Matches } from './matches.js';
+import { PaymentPanel } from './payment-panel.js';
+import { Values } from './values.js';
 
-const WIDE_FROM_CHARACTERS = 60;
+interface Props {
+  facts: Facts;
+  /** Those of the saga that asked, if one did. */
+  initiator?: string | null;
+  correlationId?: string;
+}
 
 /** Why a person was asked comes first. Whatever has no panel of its own is listed last. */
-export function FactsPanels({ facts, initiator }: { facts: Facts; initiator?: string | null }) {
-  const { matches = [], referral, payment } = facts;
+export function FactsPanels({ facts, initiator, correlationId }: Props) {
+  const { matches = [], referral, payment, followUp } = facts;
   // The page's heading has it.
   const others = facts.others.filter(([name]) => name !== 'correlationId');
+  const version = referral?.rulesVersion !== undefined && (
+    <Text size="xs" c="dimmed">
+      Version {referral.rulesVersion} of the rules
+    </Text>
+  );
   return (
     <>
+      {followUp && <Request followUp={followUp} />}
       {matches.length > 0 && <Matches matches={matches} />}
       {referral && (
-        <Panel title="Risk rule">
+        <Panel title="Risk rule" aside={version}>
           <Text fw={600}>{labelOf(referral.rule)}</Text>
           <Text size="sm">{referral.explanation}</Text>
         </Panel>
       )}
-      {payment && <Payment payment={payment} initiator={initiator} />}
+      {payment && (
+        <PaymentPanel
+          payment={payment}
+          sender={followUp ? undefined : initiator}
+          correlationId={followUp?.payment ?? correlationId}
+        />
+      )}
       {others.length > 0 && (
         <Panel title="Details">
           <Values entries={others} />
@@ -33,66 +51,21 @@ export function FactsPanels({ facts, initiator }: { facts: Facts; initiator?: st
   );
 }
 
-function Payment({ payment, initiator }: { payment: PaymentFacts; initiator?: string | null }) {
+function Request({ followUp }: { followUp: FollowUp }) {
+  const { kind, requestedBy, reasonCode, reasonText, authority, fromAccount, toAccount, note } = followUp;
+  const nameOf = useNames();
   return (
-    <Panel title="Payment">
+    <Panel title={`Request to ${kind}`}>
       <Details>
-        <Detail label="From">
-          <Party name={payment.debtorName} account={payment.debtorAccount} />
-        </Detail>
-        <Detail label="To">
-          <Party name={payment.creditorName} account={payment.creditorAccount} />
-        </Detail>
-        <Detail label="Amount">
-          <Text span inherit fw={550}>
-            {formatAmount(payment.amount)}
-          </Text>
-        </Detail>
-        <Detail label="Sent by">{initiator}</Detail>
-        <Detail label="Creditor’s bank">{payment.creditorAgent}</Detail>
-        <Detail label="Remittance text" wide={(payment.remittance?.length ?? 0) > WIDE_FROM_CHARACTERS}>
-          {payment.remittance}
+        <Detail label="Asked by">{nameOf(requestedBy)}</Detail>
+        <Detail label="Reason">{[reasonCode, reasonText].filter(Boolean).join(' ')}</Detail>
+        <Detail label="Authority">{authority}</Detail>
+        <Detail label="Takes the funds from">{fromAccount}</Detail>
+        <Detail label="Puts them into">{toAccount}</Detail>
+        <Detail label="Note" wide>
+          {note}
         </Detail>
       </Details>
     </Panel>
   );
-}
-
-function Party({ name, account }: { name?: string | null; account: string }) {
-  return (
-    <>
-      <Text inherit fw={550}>
-        {name}
-      </Text>
-      <Text inherit c="dimmed">
-        {account}
-      </Text>
-    </>
-  );
-}
-
-function Values({ entries }: { entries: [string, unknown][] }) {
-  return (
-    <Details>
-      {entries.map(([name, value]) => (
-        <Detail
-          key={name}
-          label={labelOf(name)}
-          wide={JSON.stringify(value ?? '').length > WIDE_FROM_CHARACTERS}
-        >
-          <Value value={value} />
-        </Detail>
-      ))}
-    </Details>
-  );
-}
-
-function Value({ value }: { value: unknown }) {
-  const amount = asAmount(value);
-  const moment = asMoment(value);
-  if (amount) return formatAmount(amount);
-  if (moment) return <Moment at={moment} />;
-  if (value === null || value === undefined || value === '') return '–';
-  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
 }

@@ -15,3 +15,9 @@ export function formatSpan(ms: number): string {
   if (hours < 48) return minutes % 60 === 0 ? `${hours} h` : `${hours} h ${minutes % 60} min`;
   return `${Math.floor(hours / 24)} days`;
 }
+
+/** How long something took, from milliseconds to days. */
+export function formatDuration(ms: number): string {
+  if (ms < 1_000) return `${Math.round(ms)} ms`;
+  return ms < MINUTE_MS ? `${(ms / 1_000).toFixed(1)} s` : formatSpan(ms);
+}

@@ -1,10 +1,11 @@
 import '@bpmn-io/form-js-viewer/dist/assets/form-js.css';
 import './form.css';
 import { Form as Viewer } from '@bpmn-io/form-js-viewer';
-import { Button } from '@mantine/core';
+import { Button, Group, Text } from '@mantine/core';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { FormSchema, Values } from '../api/shapes.js';
 import { Notice } from '../ui/notice.js';
+import { onSubmitKey } from '../ui/submit-key.js';
 import { PlainTextTemplating } from './plain-text-templating.js';
 import { hasSubmitButton } from './schema.js';
 
@@ -14,13 +15,15 @@ interface Props {
   schema: FormSchema;
   values: Values;
   submitLabel: string;
+  /** Stands beside the button. */
+  note?: string | undefined;
   busy: boolean;
   /** Gets each value as the person changes it. */
   onChange: (changed: Values) => void;
   onSubmit: (values: Values) => void;
 }
 
-/** A form-js form. Load it lazily: it is larger than the rest of the console. */
+/** A form-js form. Show it through `LazyForm`. */
 export default function Form(props: Props) {
   const container = useRef<HTMLDivElement>(null);
   const viewer = useRef<Viewer>(null);
@@ -60,12 +63,17 @@ export default function Form(props: Props) {
     );
   }
   return (
-    <div className="task-form">
-      <div ref={container} />
+    <div className="task-form" onKeyDown={onSubmitKey(() => viewer.current?.submit())}>
+      <div ref={container} aria-keyshortcuts="d" />
       {!hasSubmitButton(schema) && (
-        <Button className="task-form-submit" loading={props.busy} onClick={() => viewer.current?.submit()}>
-          {props.submitLabel}
-        </Button>
+        <Group className="task-form-submit" gap="xs">
+          <Button loading={props.busy} onClick={() => viewer.current?.submit()}>
+            {props.submitLabel}
+          </Button>
+          <Text size="xs" c="dimmed">
+            {props.note}
+          </Text>
+        </Group>
       )}
     </div>
   );

@@ -1,55 +1,83 @@
-import { Badge, Button, Group, Kbd, Tabs, Text } from '@mantine/core';
-import { IconChecks } from '@tabler/icons-react';
-import { Navigate, useSearchParams } from 'react-router';
-import type { List, Task } from '../api/shapes.js';
+import { Badge, Button, Kbd, Tabs } from '@mantine/core';
+import { IconChecks, IconFilterOff } from '@tabler/icons-react';
+import { useEffect, useEffectEvent } from 'react';
+import { useLocation } from 'react-router';
+import { formatTotal } from '../format/total.js';
+import { AwaitedAnswers } from '../questions/awaited.js';
+import { StartButton } from '../start/startable.js';
+import { useAddressState } from '../ui/address-state.js';
 import { Empty } from '../ui/empty.js';
 import { Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
 import { Stale, Unanswered } from '../ui/query-states.js';
-import classes from './inbox.module.css';
+import { Pager } from '../ui/toolbar.js';
+import { Filters } from './filters.js';
+import {
+  DEFAULTS,
+  NO_FILTERS,
+  PAGE_SIZE,
+  SORTS,
+  VIEWS,
+  useInbox,
+  type Choices,
+  type Inbox,
+} from './inbox-query.js';
+import { lastPlace } from './last-place.js';
+import { NextCase } from './next-case.js';
 import { TaskTable } from './task-table.js';
-import { PAGE_SIZE, VIEWS, formatTotal, useCount, useInboxPage, type View } from './views.js';
 
 export function InboxPage() {
-  const [search, setSearch] = useSearchParams();
-  const view = VIEWS.find(({ id }) => id === search.get('view')) ?? VIEWS[0];
-  const page = Number(/^[1-9]\d{0,5}$/.exec(search.get('page') ?? '')?.[0] ?? 1);
-  const query = useInboxPage(view, page);
-  const tasks = query.data;
+  const [address, setAddress] = useAddressState(DEFAULTS);
+  const view = VIEWS.find(({ id }) => id === address.view) ?? VIEWS[0];
+  const sort = SORTS.find(({ value }) => value === address.sort) ?? SORTS[0];
+  const page = Number(/^[1-9]\d{0,2}$/.exec(address.page)?.[0] ?? 1);
+  const choices = { ...address, view: view.id, sort: sort.value, page: String(page) };
+  const choose = (changes: Partial<Choices>) => setAddress({ page: '1', ...changes });
+  const query = useInbox(choices);
+  const inbox = query.data;
+
+  const { search } = useLocation();
+  useEffect(() => lastPlace.remember(search), [search]);
 
   // Others have finished the work that was on this page.
-  if (tasks?.data.length === 0 && page > 1 && !query.isFetching) {
-    const last = Math.max(1, Math.min(page - 1, Math.ceil(tasks.total / PAGE_SIZE)));
-    return <Navigate replace to={`?view=${view.id}&page=${last}`} />;
-  }
+  const isPastEnd = inbox?.data.length === 0 && page > 1 && !query.isPlaceholderData;
+  const turnBack = useEffectEvent(() => choose({}));
+  useEffect(() => void (isPastEnd && queueMicrotask(turnBack)), [isPastEnd]);
 
+  const actions = (
+    <>
+      <StartButton />
+      <NextCase cause={choices.cause} />
+    </>
+  );
   return (
-    <Page title="Inbox" summary="The most urgent first. New work appears by itself.">
+    <Page title="Inbox" actions={actions}>
       <Stale query={query} />
+      <AwaitedAnswers />
       <Panel flush>
-        <Tabs value={view.id} onChange={(id) => setSearch({ view: id ?? view.id })} keepMounted={false}>
-          <Tabs.List className={classes.tabs} aria-label="Views">
-            {VIEWS.map((each) => (
-              <Tabs.Tab key={each.id} value={each.id} rightSection={each.counted && <Count view={each} />}>
-                {each.label}
+        <Tabs value={view.id} onChange={(id) => choose({ view: id ?? view.id, assignee: '', group: '' })}>
+          <Tabs.List px={8} aria-label="Views">
+            {VIEWS.map(({ id, label }, index) => (
+              <Tabs.Tab
+                key={id}
+                value={id}
+                aria-keyshortcuts={`${index + 1}`}
+                rightSection={<Count of={id} inbox={inbox} />}
+              >
+                {label}
               </Tabs.Tab>
             ))}
           </Tabs.List>
-          <Tabs.Panel value={view.id}>
-            {!tasks ? (
+          <Tabs.Panel value={view.id} aria-busy={query.isPlaceholderData}>
+            <Filters choices={choices} causes={inbox?.causes ?? []} choose={choose} />
+            {!inbox ? (
               <Unanswered query={query} what="the inbox" />
-            ) : tasks.data.length === 0 ? (
-              <Empty icon={IconChecks} title="All clear">
-                {view.empty}
-              </Empty>
+            ) : inbox.data.length === 0 ? (
+              <Nothing choices={choices} says={view.empty} onClear={() => choose(NO_FILTERS)} />
             ) : (
               <>
-                <TaskTable tasks={tasks.data} />
-                <Footer
-                  tasks={tasks}
-                  page={page}
-                  onPage={(to) => setSearch({ view: view.id, page: String(to) })}
-                />
+                <TaskTable tasks={inbox.data} sort={sort.value} onSort={(by) => choose({ sort: by })} />
+                <Foot inbox={inbox} page={page} onPage={(to) => choose({ page: String(to) })} />
               </>
             )}
           </Tabs.Panel>
@@ -59,47 +87,46 @@ export function InboxPage() {
   );
 }
 
-function Count({ view }: { view: View }) {
-  const tasks = useCount(view);
-  return tasks?.total ? <Badge color={view.counted}>{formatTotal(tasks)}</Badge> : null;
+function Count({ of, inbox }: { of: string; inbox: Inbox | undefined }) {
+  const count = inbox?.counts[of];
+  return count?.total ? <Badge color={of === 'overdue' ? 'red' : 'gray'}>{formatTotal(count)}</Badge> : null;
 }
 
-function Footer({
-  tasks,
-  page,
-  onPage,
-}: {
-  tasks: List<Task>;
-  page: number;
-  onPage: (page: number) => void;
-}) {
-  const start = (page - 1) * PAGE_SIZE;
-  const end = start + tasks.data.length;
+function Nothing({ choices, says, onClear }: { choices: Choices; says: string; onClear: () => void }) {
+  if (!(choices.search || choices.cause || choices.assignee || choices.group)) {
+    return (
+      <Empty icon={IconChecks} title="All clear">
+        {says}
+      </Empty>
+    );
+  }
+  const clear = (
+    <Button variant="default" onClick={onClear}>
+      Clear the filters
+    </Button>
+  );
   return (
-    <Group justify="space-between" px={20} py={10} mih={50}>
-      <Text size="xs" c="dimmed">
-        <Kbd size="xs">↑</Kbd> <Kbd size="xs">↓</Kbd> to move, <Kbd size="xs">Enter</Kbd> to open
-      </Text>
-      <Group gap="xs">
-        <Text size="sm" c="dimmed">
-          {start + 1}–{end} of {formatTotal(tasks)}
-        </Text>
-        {tasks.total > PAGE_SIZE && (
-          <>
-            <Button variant="default" size="xs" disabled={page === 1} onClick={() => onPage(page - 1)}>
-              Previous
-            </Button>
-            <Button
-              variant="default"
-              size="xs"
-              disabled={end >= tasks.total}
-              onClick={() => onPage(page + 1)}
-            >
-              Next
-            </Button>
-          </>
-        )}
-      </Group>
-    </Group>
+    <Empty icon={IconFilterOff} title="No task matches" action={clear}>
+      The search finds a name, an account, an amount, a reference or a word of the remittance text.
+    </Empty>
+  );
+}
+
+function Foot({ inbox, page, onPage }: { inbox: Inbox; page: number; onPage: (page: number) => void }) {
+  const start = (page - 1) * PAGE_SIZE;
+  const end = start + inbox.data.length;
+  const hint = (
+    <>
+      <Kbd size="xs">j</Kbd> <Kbd size="xs">k</Kbd> move, <Kbd size="xs">n</Kbd> takes the next case,{' '}
+      <Kbd size="xs">?</Kbd> lists all keys
+    </>
+  );
+  return (
+    <Pager
+      summary={`${start + 1}–${end} of ${formatTotal(inbox)}`}
+      hint={hint}
+      onPrevious={page > 1 ? () => onPage(page - 1) : undefined}
+      onNext={end < inbox.total ? () => onPage(page + 1) : undefined}
+    />
   );
 }

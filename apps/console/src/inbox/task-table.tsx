@@ -1,82 +1,122 @@
-import { path } from '@countersign/client';
-import { Table, Text } from '@mantine/core';
-import { Link } from 'react-router';
-import { valuesOf, type Task } from '../api/shapes.js';
+import { Badge, Button, Checkbox, Group, Text } from '@mantine/core';
+import { useState } from 'react';
 import { Cause } from '../facts/cause.js';
-import { asAmount, readFacts } from '../facts/facts.js';
 import { formatAmount } from '../format/amount.js';
 import { labelOf } from '../format/words.js';
 import { useSignedIn } from '../session/signed-in.js';
 import { nameOf } from '../tasks/task-name.js';
+import { useNames } from '../team/people.js';
+import { Reassign, useMayReassign } from '../team/reassign.js';
+import { Aside, DataTable, RowLink, type Column } from '../ui/data-table.js';
 import { TimeLeft } from '../ui/time.js';
-import classes from './inbox.module.css';
+import { pathOf, type InboxRow } from './inbox-query.js';
+import classes from './task-table.module.css';
 
-export function TaskTable({ tasks }: { tasks: Task[] }) {
+const titleOf = (task: InboxRow) => task.counterparty ?? labelOf(task.cause);
+
+const COLUMNS: Column<InboxRow>[] = [
+  {
+    title: 'Counterparty',
+    cell: (task) => (
+      <>
+        <RowLink to={pathOf(task)}>
+          <bdi>{titleOf(task)}</bdi>
+        </RowLink>
+        <Aside>{task.businessKey}</Aside>
+      </>
+    ),
+  },
+  {
+    title: 'Amount',
+    numeric: true,
+    sort: 'amount',
+    width: '19%',
+    cell: ({ amount, currency }) => (
+      <Text span inherit fw={550}>
+        {amount ? formatAmount({ value: amount, currency: currency ?? '' }) : '–'}
+      </Text>
+    ),
+  },
+  { title: 'Cause', width: 128, cell: ({ cause }) => <Cause cause={cause} /> },
+  { title: 'Task', width: '21%', cell: (task) => <Standing task={task} /> },
+  { title: 'Time left', sort: 'deadline', width: 150, cell: ({ dueDate }) => <TimeLeft due={dueDate} /> },
+];
+
+interface Props {
+  tasks: InboxRow[];
+  sort: string;
+  onSort: (by: string) => void;
+}
+
+/** A supervisor can select rows, and give them to somebody. */
+export function TaskTable({ tasks, sort, onSort }: Props) {
+  const mayReassign = useMayReassign();
+  const [ids, setIds] = useState<string[]>([]);
+  const selected = tasks.filter(({ id }) => ids.includes(id));
+  const tick: Column<InboxRow> = {
+    title: 'Select',
+    width: 46,
+    heading: (
+      <Checkbox
+        size="xs"
+        aria-label="Select all on this page"
+        checked={selected.length === tasks.length}
+        onChange={({ target }) => setIds(target.checked ? tasks.map(({ id }) => id) : [])}
+      />
+    ),
+    cell: (task) => (
+      <Checkbox
+        size="xs"
+        className={classes.tick}
+        aria-label={`Select ${task.businessKey ?? titleOf(task)}`}
+        aria-keyshortcuts="x"
+        checked={ids.includes(task.id)}
+        onChange={({ target }) =>
+          setIds(target.checked ? [...ids, task.id] : ids.filter((id) => id !== task.id))
+        }
+      />
+    ),
+  };
   return (
-    <Table className={classes.table} layout="fixed" verticalSpacing={10} aria-label="Open tasks">
-      <Table.Thead>
-        <Table.Tr>
-          <Table.Th>Counterparty</Table.Th>
-          <Table.Th w="19%" ta="right">
-            Amount
-          </Table.Th>
-          <Table.Th w="17%">Cause</Table.Th>
-          <Table.Th w="18%">Task</Table.Th>
-          <Table.Th className={classes.due}>Time left</Table.Th>
-        </Table.Tr>
-      </Table.Thead>
-      <Table.Tbody>
-        {tasks.map((task) => (
-          <Row key={task.id} task={task} />
-        ))}
-      </Table.Tbody>
-    </Table>
+    <>
+      <DataTable
+        label="Open tasks"
+        columns={mayReassign ? [tick, ...COLUMNS] : COLUMNS}
+        rows={tasks}
+        keyOf={({ id }) => id}
+        sorting={{ by: sort, descending: sort === 'amount', onSort }}
+      />
+      {selected.length > 0 && (
+        <Group className={classes.selection} gap="xs">
+          <Text size="sm" fw={550} mr="auto" role="status">
+            {selected.length} selected
+          </Text>
+          <Button variant="default" size="xs" onClick={() => setIds([])}>
+            Clear
+          </Button>
+          <Reassign tasks={selected} variant="filled" onDone={() => setIds([])} />
+        </Group>
+      )}
+    </>
   );
 }
 
-function Row({ task }: { task: Task }) {
+function Standing({ task }: { task: InboxRow }) {
   const me = useSignedIn().person.subject;
-  const values = valuesOf(task.variables);
-  const { payment, cause } = readFacts(values);
-  const amount =
-    payment?.amount ??
-    asAmount(values.amount) ??
-    asAmount({ value: values.amount, currency: values.currency });
+  const personOf = useNames();
+  const free = task.excludedUsers.includes(me) ? 'Needs another person' : 'Not taken';
+  const holder = task.assignee === me ? 'Yours' : task.assignee ? `With ${personOf(task.assignee)}` : free;
   return (
-    <Table.Tr>
-      <Table.Td>
-        <Link
-          data-row-link
-          to={task.review ? path`/cases/${task.processInstanceId}` : path`/tasks/${task.id}`}
-        >
-          {payment?.creditorName ?? labelOf(task.processDefinitionKey)}
-        </Link>
-        <Aside>{task.processInstanceBusinessKey}</Aside>
-      </Table.Td>
-      <Table.Td className={classes.amount}>{amount ? formatAmount(amount) : '–'}</Table.Td>
-      <Table.Td>
-        <Cause cause={cause ?? task.processDefinitionKey} />
-      </Table.Td>
-      <Table.Td>
-        {nameOf(task)}
-        <Aside>{holderOf(task, me)}</Aside>
-      </Table.Td>
-      <Table.Td>
-        <TimeLeft due={task.dueDate} />
-      </Table.Td>
-    </Table.Tr>
+    <>
+      {nameOf(task)}
+      <Group gap="0 6px">
+        <Aside>{task.suspended ? 'Suspended' : holder}</Aside>
+        {task.question && (
+          <Badge color={task.question === 'open' ? 'gray' : 'green'} h={17} px={5}>
+            {task.question === 'open' ? 'Asked' : 'Answered'}
+          </Badge>
+        )}
+      </Group>
+    </>
   );
-}
-
-function Aside({ children }: { children: string | null }) {
-  return (
-    <Text size="xs" c="dimmed" truncate>
-      {children}
-    </Text>
-  );
-}
-
-function holderOf(task: Task, me: string): string {
-  if (task.assignee) return task.assignee === me ? 'Yours' : `With ${task.assignee}`;
-  return task.excludedUsers.includes(me) ? 'Needs another person' : 'Not taken';
 }

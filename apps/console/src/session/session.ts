@@ -21,7 +21,7 @@ export class Session {
       client_id: config.clientId,
       redirect_uri: `${location.origin}/`,
       post_logout_redirect_uri: `${location.origin}/`,
-      scope: 'openid profile',
+      scope: config.scope,
       extraQueryParams: { audience: config.audience },
       // Renewal is on demand, since a sleeping laptop fires no timers.
       automaticSilentRenew: false,
@@ -60,6 +60,8 @@ export class Session {
   /** Leaves nothing of this person in the tab, drafts included, whether or not the provider answers. */
   async signOut(): Promise<void> {
     const user = await this.users.getUser();
+    // Not every provider revokes tokens, and none may stand in the way of leaving.
+    await this.users.revokeTokens(['refresh_token']).catch(() => undefined);
     sessionStorage.clear();
     try {
       if (await this.users.metadataService.getEndSessionEndpoint()) {

@@ -1,8 +1,9 @@
 import { Button } from '@mantine/core';
 import { IconCloudOff, IconMapOff } from '@tabler/icons-react';
 import { useRouteError, type RouteObject } from 'react-router';
+import { backToInbox } from '../inbox/last-place.js';
 import { Empty } from '../ui/empty.js';
-import { BACK_TO_INBOX, Page } from '../ui/page.js';
+import { Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
 import { Loading } from '../ui/query-states.js';
 import { AREAS } from './areas.js';
@@ -43,7 +44,7 @@ function Failed() {
 
 function NotFound() {
   return (
-    <Page title="Page not found" back={BACK_TO_INBOX}>
+    <Page title="Page not found" back={backToInbox()}>
       <Panel>
         <Empty icon={IconMapOff} title="Nothing is at this address">
           The link may be incomplete.

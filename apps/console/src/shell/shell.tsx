@@ -1,18 +1,23 @@
 import { Link, Outlet, ScrollRestoration, useLocation, useMatches, useNavigation } from 'react-router';
+import { useLiveChanges } from '../api/live.js';
 import type { Section } from '../area.js';
 import { useSignedIn } from '../session/signed-in.js';
+import { usePeople } from '../team/people.js';
 import { sectionsFor } from './areas.js';
-import { useListKeys } from './list-keys.js';
 import logo from './logo.svg';
 import { PersonMenu } from './person-menu.js';
 import classes from './shell.module.css';
+import { ShortcutsHelp } from './shortcuts-help.js';
+import { useShortcuts } from './shortcuts.js';
 
 export function Shell() {
   const { pathname } = useLocation();
   const sections = sectionsFor(useSignedIn().person);
   const wide = useMatches().some(({ handle }) => (handle as { wide?: boolean } | undefined)?.wide);
   const leaving = useNavigation().state !== 'idle';
-  useListKeys();
+  useShortcuts();
+  useLiveChanges();
+  usePeople();
   return (
     <div className={classes.frame} data-wide={wide || undefined}>
       <header className={classes.side}>
@@ -32,6 +37,7 @@ export function Shell() {
             </Link>
           ))}
         </nav>
+        <ShortcutsHelp />
         <PersonMenu />
       </header>
       {/* Keyed, so that nothing of one case lingers on the page of the next. */}

@@ -1,6 +1,6 @@
-import type { Task } from '../api/shapes.js';
+import type { TaskHead } from '../api/shapes.js';
 import { labelOf } from '../format/words.js';
 
-export function nameOf(task: Task): string {
+export function nameOf(task: TaskHead): string {
   return task.name ?? labelOf(task.taskDefinitionKey);
 }

@@ -2,14 +2,17 @@ import { ApiError, path } from '@countersign/client';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Navigate, useParams } from 'react-router';
-import { isRefusal, useProcessApi } from '../api/process-api.js';
-import { valuesOf, type OpenTask, type Variable } from '../api/shapes.js';
+import { NotesPanel } from '../activity/notes-panel.js';
+import { TimelinePanel } from '../activity/timeline-panel.js';
+import { LIVE } from '../api/live.js';
+import { useProcessApi } from '../api/process-api.js';
+import { valuesOf, type OpenTask, type Task, type Variable } from '../api/shapes.js';
 import { DiagramPanel } from '../diagram/diagram-panel.js';
 import { Cause } from '../facts/cause.js';
 import { FactsPanels } from '../facts/facts-panels.js';
 import { readFacts } from '../facts/facts.js';
-import { Notice } from '../ui/notice.js';
-import { BACK_TO_INBOX, Columns, Page } from '../ui/page.js';
+import { backToInbox } from '../inbox/last-place.js';
+import { Columns, Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
 import { Stale, Unanswered } from '../ui/query-states.js';
 import { Moment, TimeLeft } from '../ui/time.js';
@@ -17,46 +20,31 @@ import { nameOf } from './task-name.js';
 import { TaskPanel } from './task-panel.js';
 import { UnsentDrafts } from './unsent-drafts.js';
 
-const REFRESH_MS = 5_000;
+type ClosedTask = Pick<Task, 'review' | 'rootProcessInstanceId'> & { endTime: string };
 
-/** A task of any model that is not a review. */
+/** A task of any model that is not a review. Once it has closed, its process's page says what came of it. */
 export function TaskPage() {
   const query = useTask(useParams().id ?? '');
   const [completed, setCompleted] = useState(false);
-  const { data: task, error } = query;
-  const isClosed = error instanceof ApiError && error.code === 'task-closed';
-  const ending = completed ? (
-    <Notice tone="green" title="Done">
-      Your answer is recorded, and the process has moved on.
-    </Notice>
-  ) : (
-    isClosed && (
-      <Notice tone="gray" title="This task is closed">
-        {error.message}
-      </Notice>
-    )
-  );
-
+  const task = query.data;
   if (!task) {
     return (
-      <Page title="Task" back={BACK_TO_INBOX}>
-        {ending || (
-          <Panel flush>
-            <Unanswered query={query} what="this task" />
-          </Panel>
-        )}
+      <Page title="Task" back={backToInbox()}>
+        <Panel flush>
+          <Unanswered query={query} what="this task" />
+        </Panel>
       </Page>
     );
   }
-  if (task.review) return <Navigate replace to={path`/cases/${task.processInstanceId}`} />;
+  const instanceId = task.rootProcessInstanceId;
+  if (task.review) return <Navigate replace to={path`/cases/${instanceId}`} />;
+  if (completed || 'endTime' in task) {
+    return (
+      <Navigate replace to={path`/processes/${instanceId}`} state={completed ? 'completed' : 'closed'} />
+    );
+  }
 
   const values = valuesOf(task.variables);
-  const work = (
-    <>
-      {!ending && <TaskPanel task={task} values={values} onCompleted={() => setCompleted(true)} />}
-      <UnsentDrafts instanceId={task.processInstanceId} except={ending || task.whyNot ? [] : [task.id]} />
-    </>
-  );
   const summary = (
     <>
       <Cause cause={task.processDefinitionKey} />
@@ -64,16 +52,24 @@ export function TaskPage() {
       <span>
         Opened <Moment at={task.createTime} />
       </span>
-      {!ending && <TimeLeft due={task.dueDate} />}
+      <TimeLeft due={task.dueDate} />
+    </>
+  );
+  const side = (
+    <>
+      <NotesPanel instanceId={instanceId} tasks={[task]} />
+      <TimelinePanel instanceId={instanceId} />
     </>
   );
   return (
-    <Page title={nameOf(task)} summary={summary} back={BACK_TO_INBOX}>
-      {ending || <Stale query={query} />}
-      <Columns side={work}>
+    <Page title={nameOf(task)} summary={summary} back={backToInbox()}>
+      <Stale query={query} />
+      <Columns side={side}>
         <FactsPanels facts={readFacts(values)} />
+        <TaskPanel task={task} values={values} onCompleted={() => setCompleted(true)} />
+        <UnsentDrafts instanceId={instanceId} except={task.whyNot ? [] : [task.id]} />
       </Columns>
-      <DiagramPanel instance={task} revision={String(Boolean(ending))} />
+      <DiagramPanel instance={task} />
     </Page>
   );
 }
@@ -81,12 +77,20 @@ export function TaskPage() {
 function useTask(id: string) {
   const api = useProcessApi();
   return useQuery({
+    ...LIVE,
     queryKey: ['task', id],
-    async queryFn(): Promise<OpenTask> {
+    async queryFn(): Promise<OpenTask | ClosedTask> {
       const address = path`runtime/tasks/${id}`;
-      const task = await api.get<OpenTask>(address);
-      return { ...task, variables: await api.get<Variable[]>(`${address}/variables`) };
+      try {
+        const [task, variables] = await Promise.all([
+          api.get<OpenTask>(address),
+          api.get<Variable[]>(`${address}/variables`),
+        ]);
+        return { ...task, variables };
+      } catch (error) {
+        if (!(error instanceof ApiError && error.status === 404)) throw error;
+        return api.get<ClosedTask>(path`history/historic-task-instances/${id}`);
+      }
     },
-    refetchInterval: ({ state }) => !isRefusal(state.error) && REFRESH_MS,
   });
 }

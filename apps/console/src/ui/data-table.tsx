@@ -6,6 +6,8 @@ import classes from './data-table.module.css';
 
 export interface Column<Row> {
   title: string;
+  /** Shown in place of the title. */
+  heading?: ReactNode;
   cell: (row: Row) => ReactNode;
   width?: number | string;
   /** Set to the right, with digits of one width. */
@@ -50,7 +52,7 @@ export function DataTable<Row>({ label, columns, rows, keyOf, sorting }: Props<R
                     {sorted && <Arrow size={13} aria-hidden />}
                   </UnstyledButton>
                 ) : (
-                  title
+                  (column.heading ?? title)
                 )}
               </Table.Th>
             );

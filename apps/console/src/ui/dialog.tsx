@@ -1,6 +1,7 @@
 import { Button, Group, Modal, Stack } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Failure } from './notice.js';
+import { submitFormOnKey } from './submit-key.js';
 
 interface Props {
   title: string;
@@ -15,9 +16,13 @@ interface Props {
 
 /** A short form over the page. It is open for as long as it is rendered. */
 export function Dialog({ title, submitLabel, action, onSubmit, onClose, children }: Props) {
+  // Mantine gives the focus back only to the opener of a dialog that stays mounted.
+  const [opener] = useState(document.activeElement as HTMLElement | null);
+  useEffect(() => () => opener?.focus(), [opener]);
   return (
-    <Modal opened title={title} onClose={onClose} closeOnClickOutside={false}>
+    <Modal opened title={title} onClose={onClose} closeOnClickOutside={false} returnFocus={false}>
       <form
+        onKeyDown={submitFormOnKey}
         onSubmit={(event) => {
           event.preventDefault();
           if (!action.isPending) onSubmit(new FormData(event.currentTarget));

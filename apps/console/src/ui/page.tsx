@@ -5,8 +5,6 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import classes from './ui.module.css';
 
-export const BACK_TO_INBOX = { to: '/', label: 'Back to the inbox' };
-
 interface Props {
   /** Also names the browser's tab, and so its history: put no names or amounts here, but in `heading`. */
   title: string;
@@ -27,7 +25,7 @@ export function Page({ title, heading, summary, actions, back, children }: Props
       <Group justify="space-between" align="end" wrap="nowrap" mb={4}>
         <Stack gap={8} miw={0}>
           {back && (
-            <Anchor component={Link} to={back.to} className={classes.back} fw={500}>
+            <Anchor component={Link} to={back.to} className={classes.back} fw={500} aria-keyshortcuts="u">
               <IconArrowLeft size={15} aria-hidden />
               {back.label}
             </Anchor>
@@ -41,7 +39,11 @@ export function Page({ title, heading, summary, actions, back, children }: Props
             </Group>
           )}
         </Stack>
-        {actions && <Group flex="none">{actions}</Group>}
+        {actions && (
+          <Group flex="none" gap="xs">
+            {actions}
+          </Group>
+        )}
       </Group>
       {children}
     </Stack>

@@ -37,6 +37,7 @@ export function SearchBox({ label, placeholder = label, value, onChange }: Searc
       role="searchbox"
       aria-label={label}
       placeholder={placeholder}
+      aria-keyshortcuts="/"
       autoComplete="off"
       maxLength={200}
       flex="1 1 240px"
@@ -75,10 +76,16 @@ export function Pager({ summary, hint, onPrevious, onNext }: PagerProps) {
         </Text>
         {(onPrevious ?? onNext) && (
           <>
-            <Button variant="default" size="xs" disabled={!onPrevious} onClick={onPrevious}>
+            <Button
+              variant="default"
+              size="xs"
+              aria-keyshortcuts="["
+              disabled={!onPrevious}
+              onClick={onPrevious}
+            >
               Previous
             </Button>
-            <Button variant="default" size="xs" disabled={!onNext} onClick={onNext}>
+            <Button variant="default" size="xs" aria-keyshortcuts="]" disabled={!onNext} onClick={onNext}>
               Next
             </Button>
           </>

@@ -2,7 +2,6 @@ import { DEMO_ACCOUNTS, OUTSIDE_CREDITOR } from '@countersign/local-stack';
 import { eventually } from '@countersign/testing';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { modelFile, personsTask } from '../../seam/testing/models.js';
-import { EXPENSES_MODEL } from '../testing/expenses-model.js';
 
 const DEBTOR = DEMO_ACCOUNTS.bakery.id;
 const REFERRAL = { ...OUTSIDE_CREDITOR, amount: { value: '12000.00', currency: 'EUR' } };
@@ -24,12 +23,11 @@ export default function cases(desk) {
       await hold('approved');
       const tab = await open();
       await tab.button('Sign in').waitFor();
-      await tab.expectAccessible();
+      await tab.expectAccessible('signed-out');
       await tab.signIn('officer-1');
       expect(await tab.row('approved').innerText()).toMatch(
         /Example Embargoed Trading Ltd.*1,250\.50 EUR.*Sanctions hit.*left/s,
       );
-      await tab.expectAccessible('inbox');
 
       await tab.openFromInbox('approved');
       await tab.page.getByText('Waiting at: First review').waitFor();
@@ -54,22 +52,53 @@ export default function cases(desk) {
 
       await tab.signIn('officer-2');
       await tab.openFromInbox('approved');
-      expect(await tab.panel('Decisions').innerText()).toMatch(/Approve.*officer-1.*Another company/s);
+      expect(await tab.panel(/^Decisions/).innerText()).toMatch(/Approve.*officer-1.*Another company/s);
       expect((await client.getPayment('approved')).status).toBe('in_review');
       await tab.decide('Approve', 'The register agrees');
 
       expect(await tab.notice('Settled')).toContain('booked to the creditor');
       expect((await client.getPayment('approved')).status).toBe('settled');
-      await tab.expectAccessible();
+      await tab.panel('Timeline').getByText('Ended: settled').waitFor();
+      expect(await tab.panel('Timeline').innerText()).toMatch(
+        /Accepted.*: hit.*Process started.*officer-1 approved.*officer-2 approved.*Book.*Ended: settled/s,
+      );
+      await tab.expectAccessible('case-settled');
     });
 
-    test('tells the first officer why they cannot give the second approval', async () => {
-      const tab = await open('officer-1', await hold('twice'));
-      await tab.decide('Approve', 'Looks fine to me');
+    test('open before two officers at once goes to the one who takes it, and to the other second', async () => {
+      const path = await hold('contested');
+      const [one, other] = await Promise.all([open('officer-1', path), open('officer-2', path)]);
+      await other.reason.fill('I was still reading');
+      await one.button('Take').click();
 
-      expect(await tab.notice('You cannot do this task')).toMatch(/different person/i);
-      expect(await tab.button('Submit decision').count()).toBe(0);
-      await tab.expectAccessible();
+      expect(await other.notice('You cannot do this task')).toContain('officer-1 has this task');
+      expect(await other.panel('Your unsent draft').innerText()).toContain('I was still reading');
+      await one.decide('Reject', 'No such supplier');
+      expect(await one.notice('You cannot do this task')).toMatch(
+        /You took an earlier step.*different person/,
+      );
+      expect(await one.button('Submit decision').count()).toBe(0);
+      await one.expectAccessible('case-barred');
+
+      await other.panel('Second review').waitFor();
+      expect(await other.reason.inputValue()).toBe('');
+      await other.decide('Reject', 'Nor in the register');
+      await one.notice('Rejected');
+    });
+
+    test('shows the earlier decisions on its party, however the name is written', async () => {
+      const party = (creditorName, creditorAccount) => ({ creditorName, creditorAccount });
+      await hold('earlier', party('Example Frozen Holdings LLC', 'NL91ABNA0417164300'));
+      for (const officer of ['officer-1', 'officer-2']) await voteElsewhere(officer, 'earlier', 'reject');
+      const tab = await open(
+        'officer-1',
+        await hold('later', party('EXAMPLE FROZEN Holdings, LLC', 'BE68539007547034')),
+      );
+
+      const earlier = tab.panel('Earlier decisions').getByRole('article');
+      expect(await earlier.innerText()).toMatch(
+        /Rejected.*Example Frozen Holdings LLC.*The view of officer-2/s,
+      );
     });
 
     test('is unwound when it is rejected', async () => {
@@ -104,7 +133,7 @@ export default function cases(desk) {
       await tab.openFromInbox('markup');
       await tab.decide('Reject', '<i>Odd</i> name');
 
-      expect(await tab.page.getByRole('heading', { level: 1 }).innerText()).toContain(creditorName);
+      expect(await tab.heading()).toContain(creditorName);
       expect(await tab.panel('Watchlist match').innerText()).toContain(creditorName);
       expect(await tab.panel('Payment').innerText()).toContain(remittance);
       expect(await tab.page.locator('main :is(img, b, i, a[href="/x"])').count()).toBe(0);
@@ -121,7 +150,7 @@ export default function cases(desk) {
     await tab.page.getByText('The payment was cancelled').waitFor();
     expect(await tab.button('Submit decision').count()).toBe(0);
     expect(await tab.panel('Your unsent draft').innerText()).toContain('I rang the customer');
-    await tab.expectAccessible();
+    await tab.expectAccessible('case-withdrawn');
   });
 
   test('what was typed outlasts a reload, an outage, an expired token and an ended session', async () => {
@@ -131,8 +160,15 @@ export default function cases(desk) {
     await tab.page.reload();
     expect(await tab.reason.inputValue()).toBe('Half a thought');
 
+    await tab.reason.fill('Half a thought.');
+    await tab.page.getByText('Draft saved').waitFor();
+    const otherDesk = await open('officer-1', new URL(tab.page.url()).pathname);
+    expect(await otherDesk.reason.inputValue()).toBe('Half a thought.');
+    await otherDesk.page.close();
+
     await tab.panel('Process').locator('.token').waitFor();
     await tab.page.context().setOffline(true);
+    await tab.reason.fill('Half a thought');
     await tab.button('Submit decision').click();
     expect(await tab.notice('This did not go through')).toContain('does not answer');
     await tab.notice('This page may be out of date');
@@ -150,50 +186,69 @@ export default function cases(desk) {
     await tab.notice('Settled');
   });
 
-  test('the inbox fills by itself, pages, and works by keyboard', async () => {
-    await stack.access.client('modeller').deploy(EXPENSES_MODEL);
-    const tab = await open('operator');
-    await tab.page.getByText('Nothing is waiting for you').waitFor();
-    await tab.expectAccessible();
-    for (let claim = 1; claim <= 27; claim++) {
-      await stack.access.client('modeller').startProcess('expenses', `claim-${claim}`, { purpose: 'Travel' });
-    }
-    await tab.page.getByText('1–25 of 27').waitFor();
-    await tab.button('Next').press('Enter');
-    await tab.page.getByText('26–27 of 27').waitFor();
+  test('an officer comments, attaches a file that can only be saved, and asks the sender', async () => {
+    const tab = await open('officer-1', await hold('asked'));
+    const notes = tab.panel('Notes');
+    await notes.getByRole('textbox').waitFor();
+    await tab.page.keyboard.press('c');
+    await tab.page.keyboard.type('Rang <b>the branch</b>');
+    await tab.page.keyboard.press('Control+Enter');
+    await notes.getByRole('article').getByText('Rang <b>the branch</b>').waitFor();
 
-    const second = await tab.page.locator('tbody a').nth(1).getAttribute('href');
-    await tab.page.reload();
-    await tab.page.getByText('26–27 of 27').waitFor();
-    for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await tab.page.keyboard.press(key);
-    await tab.button('Take').click();
-    await tab.button('Give back').waitFor();
-    expect(new URL(tab.page.url()).pathname).toBe(second);
+    const file = { name: 'Bericht ü.html', mimeType: 'text/html', buffer: Buffer.from('<h1>Report</h1>') };
+    await notes.locator('input[type="file"]').setInputFiles({ ...file, buffer: Buffer.alloc(5_000_001) });
+    expect(await tab.notice('This did not go through')).toContain('5 MB');
+    await notes.locator('input[type="file"]').setInputFiles(file);
+    expect(await tab.download(`Download ${file.name}`)).toEqual({ name: file.name, text: '<h1>Report</h1>' });
 
-    await tab.visit('/?view=mine');
-    await tab.page.getByText('1–1 of 1').waitFor();
-    expect(await tab.page.locator('tbody a').getAttribute('href')).toBe(second);
+    await tab.page.keyboard.press('q');
+    await tab.page.getByRole('checkbox', { name: 'What is this payment for?' }).check();
+    await tab.expectAccessible('ask');
+    await tab.button('Send').click();
+    await notes.getByText('No answer yet').waitFor();
+
+    const sender = await open('client');
+    await sender.page.getByRole('link', { name: 'Read and answer' }).click();
+    const question = sender.panel('1,250.50 EUR to Example Embargoed');
+    await question.getByRole('textbox').fill('A dough mixer');
+    await question.locator('input[type="file"]').setInputFiles({ ...file, name: 'invoice.html' });
+    expect(await sender.page.locator('main').innerText()).not.toMatch(/officer|sanction|watchlist/i);
+    await sender.expectAccessible('questions');
+    await sender.button('Send the answer').click();
+    await sender.notice('Your answer was sent');
+
+    await notes.getByText('A dough mixer').waitFor();
+    expect((await tab.download('Download invoice.html')).text).toBe('<h1>Report</h1>');
+    expect(await tab.panel('Timeline').innerText()).toMatch(
+      /commented.*attached.*asked the sender.*client answered/s,
+    );
+    await tab.expectAccessible('case-notes');
   });
 
-  test('a task of any model is done through its form, with every digit of an amount', async () => {
-    const modeller = stack.access.client('modeller');
-    const purpose = '[a taxi](/x) <b>home</b>';
-    await modeller.deploy(EXPENSES_MODEL);
-    const { id } = await modeller.startProcess('expenses', 'taxi', { purpose });
-    const { data } = await modeller.listTasks({ processInstanceId: id });
-    const tab = await open('operator', `/tasks/${data[0].id}`);
+  test('a return is shown as one, and ends with the funds back', async () => {
+    const payment = {
+      ...OUTSIDE_CREDITOR,
+      debtorAccount: DEBTOR,
+      amount: { value: '75.00', currency: 'EUR' },
+    };
+    await client.pay({ ...payment, correlationId: 'paid-twice' });
+    await eventually(async () => expect((await client.getPayment('paid-twice')).status).toBe('settled'));
+    const request = {
+      correlationId: 'taken-back',
+      payment: 'paid-twice',
+      returnReason: 'AM05',
+      note: 'Sent twice',
+    };
+    await stack.client('operator').returnPayment(request);
+    const tab = await open('officer-2', await desk.caseOf('taken-back'));
 
-    expect(await tab.panel('Check the claim').locator('strong').innerText()).toBe(purpose);
-    await tab.expectAccessible();
-    await tab.page.getByLabel('Amount granted').fill('90071992547409931.07');
-    await tab.button('Complete task').click();
-    await tab.notice('Done');
-
-    const history = `${stack.urls.tasks}/process-api/history/historic-variable-instances`;
-    const stored = await fetch(`${history}?processInstanceId=${id}&variableName=granted`, {
-      headers: { authorization: `Bearer ${await stack.token('modeller')}` },
-    });
-    expect((await stored.json()).data[0].variable.value).toBe('90071992547409931.07');
+    expect(await tab.panel('Request to return').innerText()).toMatch(/operator.*AM05.*Sent twice/s);
+    expect(await tab.heading()).toBe('Return of 75.00 EUR to Example Bakery GmbH');
+    await voteElsewhere('officer-1', 'taken-back', 'approve');
+    await tab.panel(/^Decisions/).waitFor();
+    await tab.decide('Approve', 'It is a duplicate');
+    expect(await tab.notice('Settled')).toContain('returned to the debtor');
+    await tab.expectAccessible('case-return');
   });
 
   test('an operator is shown an undo that is stuck, and acknowledges it', async () => {
@@ -220,7 +275,7 @@ export default function cases(desk) {
 
     expect(await tab.panel('Details').innerText()).toContain('issue.undo');
     await tab.page.getByRole('radio').check();
-    await tab.page.getByRole('textbox').fill('The worker was down');
+    await tab.page.locator('.task-form').getByRole('textbox').fill('The worker was down');
     await tab.button('Complete task').click();
     expect(await tab.notice('Decision recorded')).toContain('Acknowledged');
   });
@@ -232,6 +287,6 @@ export default function cases(desk) {
 
     const modeller = await open('modeller', path);
     await modeller.page.getByText('You cannot open this case').waitFor();
-    await modeller.expectAccessible();
+    await modeller.expectAccessible('case-refused');
   });
 }

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from '@jest/globals';
 import axe from 'axe-core';
@@ -68,6 +69,20 @@ export class ConsoleTab {
     return this.page.getByRole('row').filter({ has: this.page.getByText(businessKey, { exact: true }) });
   }
 
+  heading(): Promise<string> {
+    return this.page.getByRole('heading', { level: 1 }).innerText();
+  }
+
+  /** Presses the button, and gives the file that the browser saves. */
+  async download(button: string): Promise<{ name: string; text: string }> {
+    const [saved] = await Promise.all([this.page.waitForEvent('download'), this.button(button).click()]);
+    return { name: saved.suggestedFilename(), text: await readFile(await saved.path(), 'utf8') };
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
   get reason(): Locator {
     return this.page.getByRole('textbox', { name: 'Reason' });
   }
@@ -87,7 +102,9 @@ export class ConsoleTab {
     await this.page.getByRole('radio', { name: new RegExp(`^${decision}`) }).check();
     await this.reason.fill(reason);
     await this.button('Submit decision').click();
-    await this.panel('Decisions').getByText(reason).waitFor();
+    await this.panel(/^Decisions/)
+      .getByText(reason)
+      .waitFor();
   }
 
   /** Waits for the notice with this title, and gives all that it says. */

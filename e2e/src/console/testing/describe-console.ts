@@ -9,9 +9,11 @@ export interface Desk {
   /** There once the tests run. */
   readonly stack: TestStack;
   /** Opens the console in a new browser, and signs in if given a user. */
-  open: (user?: string, path?: string) => Promise<ConsoleTab>;
+  open: (user?: string, path?: string, consoleUrl?: string) => Promise<ConsoleTab>;
   /** Sends a payment that goes to review, by default for a sanctions hit, and gives the path of its case. */
   hold: (correlationId: string, payment?: object) => Promise<string>;
+  /** Waits for a saga's first case, and gives its path. */
+  caseOf: (correlationId: string) => Promise<string>;
   /** Decides the payment's open task through the API. */
   vote: (user: string, correlationId: string, decision: string) => Promise<void>;
 }
@@ -41,12 +43,19 @@ export function describeConsole(name: string, suite: (desk: Desk) => void, optio
       for (const stop of stops.reverse()) await stop();
     });
 
+    const caseOf = (correlationId: string) =>
+      eventually(async () => {
+        const [review] = (await stack.client('auditor').listCases(correlationId)).data;
+        if (!review) throw new Error(`${correlationId} has no case.`);
+        return `/cases/${review.processInstanceId}`;
+      });
+
     suite({
       get stack() {
         return stack;
       },
-      async open(user, path = '/') {
-        const tab = await ConsoleTab.open(browser, stack.urls.console, path);
+      async open(user, path = '/', consoleUrl = stack.urls.console) {
+        const tab = await ConsoleTab.open(browser, consoleUrl, path);
         tabs.push(tab);
         if (user) await tab.signIn(user);
         return tab;
@@ -59,12 +68,9 @@ export function describeConsole(name: string, suite: (desk: Desk) => void, optio
           ...WATCHLISTED_CREDITOR,
           ...payment,
         });
-        return eventually(async () => {
-          const [review] = (await stack.client('auditor').listCases(correlationId)).data;
-          if (!review) throw new Error(`${correlationId} has no case.`);
-          return `/cases/${review.processInstanceId}`;
-        });
+        return caseOf(correlationId);
       },
+      caseOf,
       async vote(user, correlationId, decision) {
         const officer = stack.client(user);
         const [task] = (await officer.listTasks({ processInstanceBusinessKey: correlationId })).data;

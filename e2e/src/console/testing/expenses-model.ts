@@ -4,7 +4,7 @@ const BPMN = `<?xml version="1.0" encoding="UTF-8"?>
   <process id="expenses" name="Expenses" isExecutable="true">
     <startEvent id="start" />
     <sequenceFlow id="toCheck" sourceRef="start" targetRef="check" />
-    <userTask id="check" name="Check the claim" flowable:candidateGroups="operators" flowable:formKey="claim" />
+    <userTask id="check" name="Check the claim" flowable:candidateGroups="lending" flowable:formKey="claim" />
     <sequenceFlow id="toEnd" sourceRef="check" targetRef="end" />
     <endEvent id="end" />
   </process>

@@ -97,6 +97,7 @@ export const TASK_FIELDS = `
   t.id, t.name, t.description, t.assignee, t.owner, t.priority, t.category, t.form_key AS "formKey",
   t.due_at AS "dueDate", t.follow_up_at AS "followUpDate", t.claimed_at AS "claimTime", t.element_id AS "taskDefinitionKey",
   t.instance_id || ':' || t.token_id AS "executionId", t.instance_id AS "processInstanceId",
+  t.root_id AS "rootProcessInstanceId",
   i.definition_id AS "processDefinitionId", split_part(i.definition_id, ':', 1) AS "processDefinitionKey",
   i.business_key AS "processInstanceBusinessKey", i.review IS NOT NULL AS review, null AS "parentTaskId", '' AS "tenantId"`;
 
@@ -115,6 +116,13 @@ export const openTasks: Listing = new OpenTasks({
     ...OF_DEFINITION,
     taskId: byId('t.id'),
     processInstanceId: byId('t.instance_id'),
+    processInstanceIdWithChildren: {
+      ...byId(''),
+      where: (id: string, bind) => `t.instance_id = ANY (ARRAY(
+        WITH RECURSIVE family (id) AS (
+          SELECT ${bind(id)}::uuid UNION ALL SELECT called.id FROM family JOIN instances called ON parent_id = family.id)
+        SELECT id FROM family))`,
+    },
     processInstanceBusinessKey: byKey('i.business_key = ?'),
     assignee: inbox(text),
     candidateUser: inbox(text),

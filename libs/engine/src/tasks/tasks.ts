@@ -19,7 +19,7 @@ import { Denial, notFound, type WhyNot } from '../denial.js';
 import { isGuarded } from '../instances/guarded.js';
 import { describeVariables, type DescribedVariable } from '../queries/variables.js';
 import { onOpenTask } from './open-task.js';
-import { decide, type Move } from './rules.js';
+import { decide, whyNotContribute, type Move } from './rules.js';
 import { checkSubmission, expectedBy, valuesOf, withDefaults } from './submission.js';
 
 /** An open task as one caller finds it. */
@@ -31,6 +31,8 @@ export interface TaskDetail {
   /** Whether the caller could complete it now. */
   mayAct: boolean;
   whyNot: WhyNot | null;
+  /** Whether they could comment on it, attach to it and ask about it. */
+  mayContribute: boolean;
   variables: DescribedVariable[];
 }
 
@@ -115,6 +117,7 @@ export class Tasks {
           form: form?.schema ?? null,
           mayAct: !('code' in after),
           whyNot: 'code' in after ? after : null,
+          mayContribute: !whyNotContribute(open, caller),
           variables: describeVariables(execution.variables(), types, 'global').map((variable) =>
             Object.hasOwn(execution.token.variables ?? {}, variable.name)
               ? { ...variable, scope: 'local' as const }
