@@ -1,7 +1,7 @@
 import type { AuditTrail } from '@countersign/audit';
 import type { Queryable } from '@countersign/database';
 import type { Domains } from '@countersign/domain-catalogue';
-import type { PaymentSide } from '@countersign/payments';
+import type { Operations, PaymentSide } from '@countersign/payments';
 import type { EventFeed, Pause } from '@countersign/saga-host';
 import type { Seam } from '@countersign/seam';
 
@@ -10,6 +10,7 @@ export interface Api extends PaymentSide {
   audit: AuditTrail;
   db: Queryable;
   domains: Domains;
+  operations: Operations;
   pause: Pause;
   seam: Seam;
   feed: EventFeed;

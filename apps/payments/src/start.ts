@@ -3,16 +3,17 @@ import { recordCalls } from '@countersign/audit-api';
 import { ServiceTokens, TokenVerifier } from '@countersign/auth';
 import { Database } from '@countersign/database';
 import { connectDomains } from '@countersign/domain-catalogue';
-import { createPaymentSide, paymentSideSchema } from '@countersign/payments';
+import { Operations, createPaymentSide, paymentSideSchema, tallier } from '@countersign/payments';
 import { RpcServer } from '@countersign/rpc';
 import type { OnStop } from '@countersign/runtime';
-import { STEP_RETRIES } from '@countersign/saga';
+import { STEP_RETRIES, retryTailMs } from '@countersign/saga';
 import {
   Backlog,
   EventFeed,
   Pause,
   EventLog,
   TemporalWorkflows,
+  diagnoser,
   publishEvents,
   sweeper,
 } from '@countersign/saga-host';
@@ -47,7 +48,7 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
     db,
     domains,
     retries,
-    workflows: (definitionOf) => new TemporalWorkflows(client, definitionOf, timings),
+    workflows: (definitionOf) => new TemporalWorkflows(client, definitionOf, timings, settings.CONSOLE_URL),
     pause,
     backlog: new Backlog(db, settings.MAX_BACKLOG),
     modelGrants: settings.MODEL_GRANTS,
@@ -75,11 +76,18 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
   if (settings.RUN.includes('worker')) {
     onStop(await startWorker(connection, namespace, side));
     const sweeping = sweeper(host.runs, host.workflows).start();
-    onStop(() => sweeping.stop());
+    const tallying = tallier(db).start();
+    onStop(() => Promise.all([sweeping.stop(), tallying.stop()]));
   }
 
+  const operations = new Operations({
+    ...side,
+    db,
+    diagnose: diagnoser(client),
+    retryTailMs: retryTailMs(retries),
+  });
   const api = settings.RUN.includes('api')
-    ? { ...side, audit, db, domains, pause, seam, feed: new EventFeed(events, host.definitions) }
+    ? { ...side, audit, db, domains, operations, pause, seam, feed: new EventFeed(events, host.definitions) }
     : undefined;
   if (api) serveGrpcApi(server, api);
   seam.start(server);

@@ -47,11 +47,12 @@ export class Stores {
     };
   }
 
-  /** A digest of every row of every table, less the queues that empty themselves. */
+  /** A digest of every row of every table, less the queues that empty themselves and what is derived from the others. */
   async fingerprint(): Promise<Record<string, string | undefined>> {
     const tables = await this.query<{ name: string }>(`
       SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables
-      WHERE schemaname NOT IN ('pg_catalog', 'information_schema') AND tablename NOT IN ('seam_in_flight', 'event_publisher')`);
+      WHERE schemaname NOT IN ('pg_catalog', 'information_schema') 
+        AND tablename NOT IN ('seam_in_flight', 'event_publisher', 'payment_tally', 'payment_tally_cursor', 'last_reconciliation')`);
     const digests = tables.map(async ({ name }) => {
       const [row] = await this.query<{ md5: string }>(
         `SELECT md5(string_agg(t::text, '' ORDER BY t::text)) FROM ${name} t`,

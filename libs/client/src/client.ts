@@ -4,6 +4,7 @@ import { AuditClient } from './audit.js';
 import type { PaymentPage, PaymentSearch, Timeline } from './enquiry-types.js';
 import type { FollowUp, FollowUpKind, NewRelease, NewReturn } from './follow-up-types.js';
 import { Http, formOf, path, type NamedFile, type TokenProvider } from './http.js';
+import { OperationsClient } from './operations-client.js';
 import { PaymentFiles } from './payment-files.js';
 import type * as P from './payment-types.js';
 import type { Case, Deployment, Page, ProcessInstance, Task } from './process-types.js';
@@ -27,6 +28,7 @@ export class CountersignClient {
   readonly accounts: AccountsClient;
   readonly audit: AuditClient;
   readonly files: PaymentFiles;
+  readonly operations: OperationsClient;
   readonly processing: ProcessingClient;
   readonly screening: Screening;
   readonly riskRules: RiskRulesClient;
@@ -35,6 +37,7 @@ export class CountersignClient {
   constructor({ urls, token }: ClientOptions) {
     this.services = { payments: new Http(urls.payments, token), tasks: new Http(urls.tasks, token) };
     this.accounts = new AccountsClient(this.services.payments);
+    this.operations = new OperationsClient(this.services.payments);
     this.audit = new AuditClient(this.services);
     this.riskRules = new RiskRulesClient(this.services.payments);
     this.screening = new Screening(this.services.payments);
@@ -67,6 +70,10 @@ export class CountersignClient {
   /** Asks two other people to approve sending a settled payment back. Safe to repeat. */
   returnPayment(request: NewReturn): Promise<FollowUp> {
     return this.services.payments.json('POST', '/v1/returns', { body: request });
+  }
+
+  listReturnReasons(): Promise<{ items: { code: string; text: string }[] }> {
+    return this.services.payments.json('GET', '/v1/return-reasons');
   }
 
   /** Asks two other people to approve freeing a payment's blocked funds. Safe to repeat. */

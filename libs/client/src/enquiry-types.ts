@@ -11,7 +11,7 @@ export type PaymentSearch = {
   amount?: string | undefined;
   minAmount?: string | undefined;
   maxAmount?: string | undefined;
-  /** When it was accepted: a time, or a date that stands for its whole day in UTC. */
+  /** When it was accepted: a time, or a date that stands for the whole of the bank's day. */
   from?: string | undefined;
   to?: string | undefined;
   /** The `next` of the page before. */

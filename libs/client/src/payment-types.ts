@@ -70,6 +70,8 @@ export interface Payment extends Omit<NewPayment, 'deadlineMs'>, Progress<Paymen
   file?: { id: string; position: number };
   /** It waits until then, and can be cancelled meanwhile. */
   scheduledFor?: string;
+  /** It is never booked to its creditor after this. */
+  deadlineAt?: string;
 }
 
 export interface SagaRun extends Progress<PaymentStatus | 'completed'> {

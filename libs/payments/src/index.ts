@@ -13,3 +13,6 @@ export type { StatementPage } from './statements/statements.js';
 export { REASONS } from './reasons.js';
 export type { ImportedList } from './screening/compliance.js';
 export type { StoppedHit } from './screening/stopped-hits.js';
+export { RETURN_REASONS } from './follow-ups/follow-up-requests.js';
+export { Operations, type PastReconciliation } from './operations/operations.js';
+export { tallier } from './operations/tally.js';

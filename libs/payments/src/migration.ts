@@ -2,6 +2,7 @@ import { AuditTables1798761500000 } from '@countersign/audit';
 import { SqlMigration } from '@countersign/database';
 import { sagaHostSchema } from '@countersign/saga-host';
 import { PaymentFiles1798761600007 } from './files/migration.js';
+import { Operations1798761600020 } from './operations/migration.js';
 import { AMOUNT, POSITION, field } from './search/expressions.js';
 
 const ORDER = `created_at, ${POSITION}`;
@@ -45,5 +46,6 @@ export const paymentSideSchema = {
     ...sagaHostSchema.migrations,
     Payments1798761600006,
     PaymentFiles1798761600007,
+    Operations1798761600020,
   ],
 };

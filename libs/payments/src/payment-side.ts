@@ -76,7 +76,7 @@ export function createPaymentSide({
   return {
     ...createFileSide({ db, host, payment, steps: activities, policy, clock }),
     host,
-    payments: new Payments(db, host.sagas, tailMs),
+    payments: new Payments(db, host.sagas, tailMs, policy.timeZone ?? 'UTC'),
     followUps: new FollowUps(host.sagas),
     compliance: new Compliance(domains),
     stoppedHits: new StoppedHits(db, domains, timeZone),

@@ -11,7 +11,7 @@ import type { PaymentOrder } from './orders/payment-order.js';
 import { PAYMENT, asSent } from './orders/payment-saga.js';
 import { REASONS } from './reasons.js';
 import { searchPayments } from './search/search-payments.js';
-import { searchRequest } from './search/search-request.js';
+import { parseSearch } from './search/search-request.js';
 import { isStaff } from './staff.js';
 
 export type PaymentView = payments.Payment;
@@ -25,6 +25,7 @@ export class Payments {
     private readonly db: Database,
     private readonly sagas: Sagas,
     private readonly retryTailMs: number,
+    private readonly timeZone: string,
   ) {}
 
   async initiate(caller: Caller, sent: unknown, traceparent?: string): Promise<PaymentView> {
@@ -48,7 +49,7 @@ export class Payments {
 
   /** Newest first. Anybody but the bank's own people finds only what they sent. */
   async search(caller: Caller, sent: unknown): Promise<PaymentPage> {
-    const search = parseOrRefuse(searchRequest, sent);
+    const search = parseSearch(sent, this.timeZone);
     const { runs, next } = await searchPayments(
       this.db,
       search,
@@ -83,6 +84,7 @@ export class Payments {
       workflowId: workflowOf(run),
       file: batchId === null ? undefined : { id: batchId, position: run.batchPosition ?? 0 },
       scheduledFor: startAt ?? undefined,
+      deadlineAt: run.deadlineAt ?? undefined,
       ...summariesOf(followUps, isStaff(caller)),
     };
   }

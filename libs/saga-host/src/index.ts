@@ -16,6 +16,7 @@ export type { Review, SagaDefinition, Starter } from './saga-definition.js';
 export { SagaHost, type HostOptions } from './saga-host.js';
 export { Sagas, mayRead, type Started } from './sagas.js';
 export { sweep, sweeper } from './sweeper.js';
+export { diagnoser, type Diagnose, type Diagnosis } from './temporal/diagnose.js';
 export { TemporalWorkflows, type WorkflowTimings } from './temporal/temporal-workflows.js';
 export type { Workflows } from './workflows.js';
 export { EventFeed } from './events/event-feed.js';

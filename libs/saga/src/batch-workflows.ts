@@ -1,3 +1,4 @@
+import { defineSearchAttributeKey } from '@temporalio/common';
 import {
   CancellationScope,
   condition,
@@ -19,10 +20,10 @@ import {
   type ChunkTold,
 } from './batch.js';
 import type { Ending, HostActivities } from './host-activities.js';
-import { WAKE_SIGNAL } from './names.js';
+import { SEARCH_ATTRIBUTES, WAKE_SIGNAL } from './names.js';
 import type { SagaStart } from './saga-start.js';
 import { remindWhileStuck } from './stuck.js';
-import { STATUS } from './temporal-runtime.js';
+import { STATUS, STEP } from './temporal-runtime.js';
 
 export type ChunkStart = ChunkKey & Pick<SagaStart, 'stuckAfterMs'>;
 
@@ -32,15 +33,19 @@ const LONGEST_WAIT_MS = 12 * 3_600_000;
 
 // A member of a batch waits out an outage, so there is no last attempt.
 const retry = { initialInterval: '200ms', maximumInterval: '10s' } as const;
-const { admitMembers, runChunk, cancelMembers } = proxyActivities<BatchActivities>({
-  startToCloseTimeout: '1h',
-  heartbeatTimeout: 5 * HEARTBEAT_MS,
-  retry,
-});
-const { findDueChunks, raiseRepairTask, recordEnding } = proxyActivities<BatchActivities & HostActivities>({
-  startToCloseTimeout: '10s',
-  retry,
-});
+const LONG = { startToCloseTimeout: '1h', heartbeatTimeout: 5 * HEARTBEAT_MS, retry } as const;
+const SHORT = { startToCloseTimeout: '10s', retry } as const;
+const activity = (summary: string, options: typeof LONG | typeof SHORT) =>
+  proxyActivities<BatchActivities & HostActivities>({ ...options, summary });
+
+const { admitMembers } = activity('Check each member, and give it its row', LONG);
+const { runChunk } = activity('Take the members through each step together; the result lists them', LONG);
+const { cancelMembers } = activity('Store the cancel', LONG);
+const { findDueChunks } = activity('Find the chunks that are due', SHORT);
+const { raiseRepairTask } = activity('Ask an operator for help', SHORT);
+const { recordEnding } = activity('Record the ending', SHORT);
+
+const CORRELATION_ID = defineSearchAttributeKey(SEARCH_ATTRIBUTES.correlationId, 'KEYWORD');
 
 /** The body of a batch's workflow. It remembers nothing: the rows say which chunks are left. */
 export function runBatch(start: SagaStart): Promise<Ending> {
@@ -53,6 +58,7 @@ export function runBatch(start: SagaStart): Promise<Ending> {
   };
 
   return storingCancels(cancel, async () => {
+    showStep('admitMembers');
     setCurrentDetails('Checking each member, and giving it its row');
     await insist(admitMembers({ correlationId }), 'admitMembers', start);
     for (;;) {
@@ -60,13 +66,15 @@ export function runBatch(start: SagaStart): Promise<Ending> {
       const next = await findDueChunks({ correlationId });
       if ('ending' in next) {
         const ending = await recordEnding({ correlationId, ending: next.ending });
-        upsertSearchAttributes([{ key: STATUS, value: ending.status }]);
+        showEnding(ending.status);
         return ending;
       }
       if ('chunks' in next) {
+        showStep('runChunk');
         await runChunks(next.chunks.map((chunk) => ({ correlationId, chunk, stuckAfterMs })));
       } else {
         const summary = 'Wait for the next execution date';
+        showStep('scheduled');
         setCurrentDetails(summary);
         await condition(() => woken, Math.min(next.lookAgainInMs, LONGEST_WAIT_MS), { summary });
       }
@@ -78,10 +86,13 @@ export function runBatch(start: SagaStart): Promise<Ending> {
 /** The body of a chunk's workflow. */
 export function runOneChunk(start: ChunkStart): Promise<ChunkTold> {
   const { correlationId, chunk } = start;
-  const summary = 'Take the members through each step together; the result lists them';
   return storingCancels(
     () => cancelMembers({ correlationId, chunk }),
-    () => insist(runChunk.executeWithOptions({ summary }, [{ correlationId, chunk }]), 'runChunk', start),
+    async () => {
+      const told = await insist(runChunk({ correlationId, chunk }), 'runChunk', start);
+      showEnding('processed');
+      return told;
+    },
   );
 }
 
@@ -93,12 +104,28 @@ async function runChunks(chunks: ChunkStart[]): Promise<void> {
       await executeChild('chunk', {
         workflowId: chunkWorkflowId(workflowInfo().workflowType, start.correlationId, start.chunk),
         args: [start],
-        staticSummary: `Chunk ${start.chunk}`,
+        staticSummary: `Chunk ${start.chunk} of a file`,
+        typedSearchAttributes: [
+          { key: CORRELATION_ID, value: start.correlationId },
+          { key: STATUS, value: 'processing' },
+          { key: STEP, value: 'runChunk' },
+        ],
         // One that was terminated is still due, and is run again.
       }).catch(() => sleep('1s'));
     }
   };
   await Promise.all(Array.from({ length: CHUNKS_AT_ONCE }, inTurn));
+}
+
+function showStep(step: string): void {
+  upsertSearchAttributes([{ key: STEP, value: step }]);
+}
+
+function showEnding(status: string): void {
+  upsertSearchAttributes([
+    { key: STATUS, value: status },
+    { key: STEP, value: null },
+  ]);
 }
 
 async function insist<Result>(

@@ -20,7 +20,7 @@ import { remindWhileStuck } from './stuck.js';
 
 const LONGEST_WAIT_BETWEEN_ATTEMPTS_MS = 10_000;
 export const STATUS = defineSearchAttributeKey(SEARCH_ATTRIBUTES.status, 'KEYWORD');
-const STEP = defineSearchAttributeKey(SEARCH_ATTRIBUTES.step, 'KEYWORD');
+export const STEP = defineSearchAttributeKey(SEARCH_ATTRIBUTES.step, 'KEYWORD');
 const wake = defineSignal(WAKE_SIGNAL);
 
 /** Makes a story's calls as activities, and its waits as timers. */
@@ -95,7 +95,10 @@ export class TemporalRuntime implements Runtime {
   private async attempt(call: Call): Promise<unknown> {
     const { activity, input, summary, taskQueue } = call;
     const { attemptMs } = this.start.retries;
-    if (taskQueue !== undefined) return this.retry(call, 0);
+    if (taskQueue !== undefined) {
+      this.show(this.status, activity);
+      return this.retry(call, 0);
+    }
     try {
       const options = { summary, startToCloseTimeout: attemptMs, retry: { maximumAttempts: 1 } };
       return await scheduleLocalActivity(activity, [input], options);

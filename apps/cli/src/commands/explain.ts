@@ -1,13 +1,6 @@
-import type { Timeline, TimelineEntry } from '@countersign/client';
+import { formatDuration, type Timeline, type TimelineEntry } from '@countersign/client';
 import { printResult, requireStack, table, type CommonOptions } from '../command.js';
 import { describeAmount, temporalWebLink } from '../payment-text.js';
-
-const UNITS = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
-  ['min', 60_000],
-  ['s', 1_000],
-] as const;
 
 export default async function explain(options: CommonOptions & { as: string }, id: string): Promise<void> {
   const stack = await requireStack(options);
@@ -47,12 +40,7 @@ function row({ kind, title, outcome, detail = '', at = '', tookMs }: TimelineEnt
     at,
     kind === 'undo' ? `Undo: ${title}` : title,
     outcome,
-    tookMs === undefined ? '' : duration(tookMs),
+    tookMs === undefined ? '' : formatDuration(tookMs),
     detail,
   ];
-}
-
-function duration(ms: number): string {
-  const [unit, size] = UNITS.find(([, least]) => ms >= least) ?? [];
-  return size ? `${(ms / size).toFixed(1)} ${unit}` : `${ms} ms`;
 }

@@ -42,7 +42,13 @@ function ActivityOfPeriod() {
   });
   return (
     <>
-      <NativeSelect aria-label="Period" w={200} data={PERIODS} value={period} onChange={(event) => change({ period: event.currentTarget.value })} />
+      <NativeSelect
+        aria-label="Period"
+        w={200}
+        data={PERIODS}
+        value={period}
+        onChange={(event) => change({ period: event.currentTarget.value })}
+      />
       <Stale query={query} />
       {query.data ? (
         <>
@@ -61,19 +67,36 @@ function ActivityOfPeriod() {
 function Headlines({ activity }: { activity: Activity }) {
   const { outcomes, latencyMs, reviews } = activity;
   const total = totalOf(activity);
-  const oldest = reviews.oldestOpenedAt && `The oldest for ${formatSpan(Date.now() - Date.parse(reviews.oldestOpenedAt))}`;
+  const oldest =
+    reviews.oldestOpenedAt && `The oldest for ${formatSpan(Date.now() - Date.parse(reviews.oldestOpenedAt))}`;
   return (
     <Tiles>
-      <Stat label="Payments ended" value={formatCount(total)} note={`${formatCount(outcomes.settled)} settled`} />
-      <Stat label="Median latency" value={latencyMs ? formatDuration(latencyMs.p50) : '–'} note={latencyMs && `99% within ${formatDuration(latencyMs.p99)}`} />
+      <Stat
+        label="Payments ended"
+        value={formatCount(total)}
+        note={`${formatCount(outcomes.settled)} settled`}
+      />
+      <Stat
+        label="Median latency"
+        value={latencyMs ? formatDuration(latencyMs.p50) : '–'}
+        note={latencyMs && `99% within ${formatDuration(latencyMs.p99)}`}
+      />
       <Stat label="Open reviews" value={formatCount(reviews.open)} note={oldest} />
-      <Stat label="Overdue reviews" value={formatCount(reviews.overdue)} tone={reviews.overdue > 0 ? 'red' : undefined} />
+      <Stat
+        label="Overdue reviews"
+        value={formatCount(reviews.overdue)}
+        tone={reviews.overdue > 0 ? 'red' : undefined}
+      />
     </Tiles>
   );
 }
 
 function Charts({ activity: { buckets, bucketMs, reviews } }: { activity: Activity }) {
-  const clock = new Intl.DateTimeFormat('en-GB', { weekday: bucketMs > HOUR_MS ? 'short' : undefined, hour: '2-digit', minute: '2-digit' });
+  const clock = new Intl.DateTimeFormat('en-GB', {
+    weekday: bucketMs > HOUR_MS ? 'short' : undefined,
+    hour: '2-digit',
+    minute: '2-digit',
+  });
   const overTime = { points: buckets, labelOf: ({ from }: { from: string }) => clock.format(new Date(from)) };
   const hours = reviews.bands.map(({ fromMs }) => fromMs / HOUR_MS);
   return (

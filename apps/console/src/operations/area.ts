@@ -4,7 +4,14 @@ import { Roles } from '../session/person.js';
 
 export default {
   order: 60,
-  sections: [{ to: '/operations', label: 'Operations', icon: IconActivityHeartbeat, roles: [Roles.operators, Roles.auditors] }],
+  sections: [
+    {
+      to: '/operations',
+      label: 'Operations',
+      icon: IconActivityHeartbeat,
+      roles: [Roles.operators, Roles.auditors],
+    },
+  ],
   routes: [
     page('operations', async () => (await import('./attention-page.js')).AttentionPage),
     page('operations/activity', async () => (await import('./activity-page.js')).ActivityPage),

@@ -33,14 +33,33 @@ function Headlines() {
     <Tiles>
       <Count label="Stuck" count={stuck?.total} note={oldest && `The oldest for ${ago(oldest.since)}`} />
       <Count label="Dead letters" count={useDeadLetters().data?.total} />
-      <Count label="Parked messages" count={ofTasks && ofPayments && ofTasks.length + ofPayments.length} known={SHOWN} />
-      <Count label="Breaks in the books" count={last?.breaks.length} known={999} note={last && `Checked ${ago(last.startedAt)} ago`} />
+      <Count
+        label="Parked messages"
+        count={ofTasks && ofPayments && ofTasks.length + ofPayments.length}
+        known={SHOWN}
+      />
+      <Count
+        label="Breaks in the books"
+        count={last?.breaks.length}
+        known={999}
+        note={last && `Checked ${ago(last.startedAt)} ago`}
+      />
     </Tiles>
   );
 }
 
 /** Beyond `known`, the lists that it was taken from may have been cut off. */
-function Count({ label, count, known = Infinity, note }: { label: string; count: number | undefined; known?: number; note?: string }) {
+function Count({
+  label,
+  count,
+  known = Infinity,
+  note,
+}: {
+  label: string;
+  count: number | undefined;
+  known?: number;
+  note?: string;
+}) {
   const value = count === undefined ? UNKNOWN : count > known ? `${known}+` : formatCount(count);
   return <Stat label={label} value={value} tone={count ? 'red' : undefined} note={note} />;
 }

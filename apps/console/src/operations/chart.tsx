@@ -39,10 +39,29 @@ export function Chart<Point>({ title, caption, kind, points, labelOf, series, fo
           {caption}
         </Text>
         {points.some((point) => series.some(({ value }) => value(point))) ? (
-          <ComposedChart responsive className={classes.plot} data={data} title={title} margin={{ top: 8, right: 12 }}>
+          <ComposedChart
+            responsive
+            className={classes.plot}
+            data={data}
+            title={title}
+            margin={{ top: 8, right: 12 }}
+          >
             <CartesianGrid vertical={false} stroke="var(--line)" />
-            <XAxis dataKey="label" tick={TICKS} tickLine={false} stroke="var(--line-strong)" minTickGap={24} />
-            <YAxis width={60} tick={TICKS} tickLine={false} axisLine={false} tickFormatter={format} allowDecimals={false} />
+            <XAxis
+              dataKey="label"
+              tick={TICKS}
+              tickLine={false}
+              stroke="var(--line-strong)"
+              minTickGap={24}
+            />
+            <YAxis
+              width={60}
+              tick={TICKS}
+              tickLine={false}
+              axisLine={false}
+              tickFormatter={format}
+              allowDecimals={false}
+            />
             <Tooltip
               contentStyle={TOOLTIP}
               itemStyle={{ color: 'inherit', padding: 0 }}

@@ -7,6 +7,7 @@ import { Empty } from '../ui/empty.js';
 import { LinkTabs } from '../ui/link-tabs.js';
 import { Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
+import { PauseButton, PausedNotice } from './processing.js';
 
 const TABS = [
   { to: '/operations', label: 'Needs attention' },
@@ -16,10 +17,11 @@ const TABS = [
 export function OperationsFrame({ title, children }: { title: string; children: ReactNode }) {
   const { person } = useSignedIn();
   return (
-    <Page title={title} heading="Operations">
+    <Page title={title} heading="Operations" actions={holds(person, Roles.operators) && <PauseButton />}>
       {holds(person, Roles.operators, Roles.auditors) ? (
         <>
           <LinkTabs label="Operations" tabs={TABS} />
+          <PausedNotice />
           {children}
         </>
       ) : (

@@ -42,7 +42,13 @@ export function ParkedMessages({ service }: { service: ServiceName }) {
       return `The ${nameOf(message)} has been handled.`;
     },
     more: (message) => (
-      <Button variant="default" size="xs" mr={8} aria-label={`Discard ${nameOf(message)}`} onClick={() => setDiscarding(message)}>
+      <Button
+        variant="default"
+        size="xs"
+        mr={8}
+        aria-label={`Discard ${nameOf(message)}`}
+        onClick={() => setDiscarding(message)}
+      >
         Discard
       </Button>
     ),
@@ -68,12 +74,22 @@ function Discard({ message, onClose }: { message: Parked; onClose: () => void })
   const call = useClient();
   const queries = useQueryClient();
   const discard = useMutation({
-    mutationFn: (fields: FormData) => call((client) => client.discardParked(message.service, message.id, fields.get('reason') as string)),
+    mutationFn: (fields: FormData) =>
+      call((client) => client.discardParked(message.service, message.id, fields.get('reason') as string)),
     onSuccess: () => queries.invalidateQueries({ queryKey: ['operations'] }).then(onClose),
   });
   return (
-    <Dialog title={`Discard ${nameOf(message)}?`} submitLabel="Discard" action={discard} onSubmit={discard.mutate} onClose={onClose}>
-      <Text size="sm">It will never be handled, so whatever waits for it goes on waiting. It is kept, with your name and reason.</Text>
+    <Dialog
+      title={`Discard ${nameOf(message)}?`}
+      submitLabel="Discard"
+      action={discard}
+      onSubmit={discard.mutate}
+      onClose={onClose}
+    >
+      <Text size="sm">
+        It will never be handled, so whatever waits for it goes on waiting. It is kept, with your name and
+        reason.
+      </Text>
       <TextInput name="reason" label="Reason" maxLength={500} required data-autofocus />
     </Dialog>
   );

@@ -28,9 +28,12 @@ function useWatched<Answer>(key: string[], load: (client: CountersignClient) => 
   });
 }
 
+export const useProcessing = () => useWatched(['processing'], (client) => client.processing.state());
+
 export const useStuck = () => useWatched(['stuck'], (client) => client.operations.stuck());
 
-export const useLastReconciliation = () => useWatched(['reconciliation'], (client) => client.operations.lastReconciliation());
+export const useLastReconciliation = () =>
+  useWatched(['reconciliation'], (client) => client.operations.lastReconciliation());
 
 /** One more than is shown, to tell whether there are more. */
 export const useParked = (service: ServiceName) =>
@@ -41,5 +44,7 @@ export const useParked = (service: ServiceName) =>
 
 export function useDeadLetters() {
   const api = useProcessApi();
-  return useWatched(['dead-letters'], () => api.get<List<DeadLetter>>('management/deadletter-jobs', { size: SHOWN }));
+  return useWatched(['dead-letters'], () =>
+    api.get<List<DeadLetter>>('management/deadletter-jobs', { size: SHOWN }),
+  );
 }

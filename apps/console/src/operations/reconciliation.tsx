@@ -23,7 +23,10 @@ const COLUMNS: Column<Break>[] = [
 export function Reconciliation() {
   const call = useClient();
   const query = useLastReconciliation();
-  const run = useMutation({ mutationFn: () => call((client) => client.reconcile()), onSuccess: () => query.refetch() });
+  const run = useMutation({
+    mutationFn: () => call((client) => client.reconcile()),
+    onSuccess: () => query.refetch(),
+  });
   const button = (
     <Button variant="default" size="xs" loading={run.isPending} onClick={() => run.mutate()}>
       Reconcile now
@@ -45,17 +48,34 @@ export function Reconciliation() {
   );
 }
 
-function Result({ last: { whole, breaks, checked, startedAt, endedAt, runBy } }: { last: PastReconciliation }) {
+function Result({
+  last: { whole, breaks, checked, startedAt, endedAt, runBy },
+}: {
+  last: PastReconciliation;
+}) {
   return (
     <>
       <Box p={20}>
-        <Notice tone={whole ? 'green' : 'red'} title={whole ? 'The books are whole' : 'The books are not whole'}>
-          Run by {runBy} on <Moment at={startedAt} />, in {formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}. Sagas checked:{' '}
+        <Notice
+          tone={whole ? 'green' : 'red'}
+          title={whole ? 'The books are whole' : 'The books are not whole'}
+        >
+          Run by {runBy} on <Moment at={startedAt} />, in{' '}
+          {formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}. Sagas checked:{' '}
           {formatCount(checked.ended)} ended, {formatCount(checked.unfinished)} unfinished.
         </Notice>
       </Box>
-      {!whole && <DataTable label="Breaks" columns={COLUMNS} rows={breaks.slice(0, SHOWN)} keyOf={(row) => JSON.stringify(row)} />}
-      {breaks.length > SHOWN && <Quiet>There are more. The command “countersign reconcile” lists up to 1,000.</Quiet>}
+      {!whole && (
+        <DataTable
+          label="Breaks"
+          columns={COLUMNS}
+          rows={breaks.slice(0, SHOWN)}
+          keyOf={(row) => JSON.stringify(row)}
+        />
+      )}
+      {breaks.length > SHOWN && (
+        <Quiet>There are more. The command “countersign reconcile” lists up to 1,000.</Quiet>
+      )}
     </>
   );
 }

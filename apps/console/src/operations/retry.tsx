@@ -16,9 +16,15 @@ interface Retry<Row> {
 }
 
 /** A table's last column, for operators, and what came of the last press. */
-export function useRetry<Row>({ label, nameOf, run, more }: Retry<Row>): { columns: Column<Row>[]; outcome: ReactNode } {
+export function useRetry<Row>({ label, nameOf, run, more }: Retry<Row>): {
+  columns: Column<Row>[];
+  outcome: ReactNode;
+} {
   const queries = useQueryClient();
-  const retry = useMutation({ mutationFn: run, onSettled: () => queries.invalidateQueries({ queryKey: ['operations'] }) });
+  const retry = useMutation({
+    mutationFn: run,
+    onSettled: () => queries.invalidateQueries({ queryKey: ['operations'] }),
+  });
   const column: Column<Row> = {
     title: 'Action',
     numeric: true,

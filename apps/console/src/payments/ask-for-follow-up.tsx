@@ -34,7 +34,13 @@ export function AskForFollowUp({ kind, payment, onClose }: Props) {
 
   const amount = formatAmount(payment.amount);
   return (
-    <Dialog title={`Ask for a ${kind}`} submitLabel="Send for approval" action={ask} onSubmit={ask.mutate} onClose={onClose}>
+    <Dialog
+      title={`Ask for a ${kind}`}
+      submitLabel="Send for approval"
+      action={ask}
+      onSubmit={ask.mutate}
+      onClose={onClose}
+    >
       <Text size="sm">
         {kind === 'return'
           ? `${amount} is reserved where it was paid, and goes back to ${payment.debtorAccount}`
@@ -51,7 +57,14 @@ function ReturnFields() {
   const { data = [], error } = useReturnReasons();
   const reasons = data.map(({ code, text }) => ({ value: code, label: `${code} ${text}` }));
   return (
-    <NativeSelect name="returnReason" label="Reason" required data={[{ value: '', label: 'Choose one' }, ...reasons]} error={error?.message} data-autofocus />
+    <NativeSelect
+      name="returnReason"
+      label="Reason"
+      required
+      data={[{ value: '', label: 'Choose one' }, ...reasons]}
+      error={error?.message}
+      data-autofocus
+    />
   );
 }
 
@@ -64,7 +77,13 @@ function ReleaseFields({ payment }: { payment: Payment }) {
           <Radio value="debtor" label={`The debtor, ${payment.debtorAccount}`} required />
         </Stack>
       </Radio.Group>
-      <TextInput name="authority" label="Authority" description="The licence or the delisting that allows it" maxLength={140} required />
+      <TextInput
+        name="authority"
+        label="Authority"
+        description="The licence or the delisting that allows it"
+        maxLength={140}
+        required
+      />
     </>
   );
 }

@@ -33,7 +33,14 @@ export function CancelButton({ what, cancel, queryKey, children }: Props) {
         Cancel the {what}
       </Button>
       {asking && (
-        <Dialog title={`Cancel this ${what}?`} submitLabel="Yes, cancel it" closeLabel="Keep it" action={action} onSubmit={() => action.mutate()} onClose={() => setAsking(false)}>
+        <Dialog
+          title={`Cancel this ${what}?`}
+          submitLabel="Yes, cancel it"
+          closeLabel="Keep it"
+          action={action}
+          onSubmit={() => action.mutate()}
+          onClose={() => setAsking(false)}
+        >
           <Text size="sm">{children}</Text>
         </Dialog>
       )}

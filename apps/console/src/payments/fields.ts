@@ -2,7 +2,9 @@ import { ApiError } from '@countersign/client';
 
 /** A form's values by name, trimmed. One that was left blank is left out. */
 export function filledIn(fields: FormData): Partial<Record<string, string>> {
-  const texts = [...fields].map(([name, value]) => [name, typeof value === 'string' ? value.trim() : ''] as const);
+  const texts = [...fields].map(
+    ([name, value]) => [name, typeof value === 'string' ? value.trim() : ''] as const,
+  );
   return Object.fromEntries(texts.filter(([, text]) => text !== ''));
 }
 

@@ -29,7 +29,9 @@ export function FilterForm({ label, submitLabel, filters, values, onChange, erro
   const [draft, setDraft] = useState({ address, values });
   if (draft.address !== address) setDraft({ address, values });
   const apply = (change: (value: string) => string) => {
-    const changed = Object.fromEntries(Object.entries(draft.values).map(([name, value]) => [name, change(value)]));
+    const changed = Object.fromEntries(
+      Object.entries(draft.values).map(([name, value]) => [name, change(value)]),
+    );
     setDraft({ address, values: changed });
     onChange(changed);
   };

@@ -38,14 +38,21 @@ const COLUMNS: Column<Line>[] = [
 export function Journal({ timeline }: { timeline: Timeline }) {
   const { person } = useSignedIn();
   if (!holds(person, Roles.compliance, Roles.operators, Roles.auditors)) return null;
-  const rows = timeline.journal.flatMap(({ lines, ...entry }) => lines.map((line) => ({ ...entry, ...line })));
+  const rows = timeline.journal.flatMap(({ lines, ...entry }) =>
+    lines.map((line) => ({ ...entry, ...line })),
+  );
   const none = timeline.unreachable.includes('General Ledger')
     ? 'The General Ledger does not answer.'
     : `Nothing ${hasEnded(timeline) ? 'was posted' : 'has been posted yet'}.`;
   return (
     <Panel title="Journal entries" flush={rows.length > 0}>
       {rows.length > 0 ? (
-        <DataTable label="Journal entries" columns={COLUMNS} rows={rows} keyOf={(row) => `${row.kind} ${row.direction} ${row.accountId}`} />
+        <DataTable
+          label="Journal entries"
+          columns={COLUMNS}
+          rows={rows}
+          keyOf={(row) => `${row.kind} ${row.direction} ${row.accountId}`}
+        />
       ) : (
         <Text size="sm" c="dimmed">
           {none}

@@ -32,7 +32,9 @@ export function PaymentDetails({ payment, linked }: { payment: Payment; linked: 
         <Detail label="On behalf of">{payment.ultimateDebtor?.name}</Detail>
         <Detail label="For the benefit of">{payment.ultimateCreditor?.name}</Detail>
         <Detail label="End-to-end id">{payment.endToEndId}</Detail>
-        <Detail label="File">{file && <To to={path`/files/${file.id}`}>Number {file.position} of its file</To>}</Detail>
+        <Detail label="File">
+          {file && <To to={path`/files/${file.id}`}>Number {file.position} of its file</To>}
+        </Detail>
         <Detail label="Scheduled for">{scheduledFor && <Moment at={scheduledFor} />}</Detail>
         <Detail label="Not to be booked after">{deadlineAt && <Moment at={deadlineAt} />}</Detail>
         {!linked && <Sequel label="Return" saga={payment.return} />}

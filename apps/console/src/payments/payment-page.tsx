@@ -41,7 +41,14 @@ export function PaymentPage() {
     </>
   );
   return (
-    <Page key={id} title={labelOf(timeline.saga)} heading={headingOf(saga)} summary={summary} back={BACK} actions={<SagaActions saga={saga} />}>
+    <Page
+      key={id}
+      title={labelOf(timeline.saga)}
+      heading={headingOf(saga)}
+      summary={summary}
+      back={BACK}
+      actions={<SagaActions saga={saga} />}
+    >
       <Stale query={query} />
       <Standing timeline={timeline} />
       <Columns side={<Steps timeline={timeline} />}>

@@ -21,7 +21,11 @@ export function PaymentsFrame({ title, children }: { title: string; children: Re
   const close = () => setSending(undefined);
   const actions = holds(person, Roles.payments) && (
     <>
-      <Button variant="default" leftSection={<IconUpload size={16} aria-hidden />} onClick={() => setSending('file')}>
+      <Button
+        variant="default"
+        leftSection={<IconUpload size={16} aria-hidden />}
+        onClick={() => setSending('file')}
+      >
         Send a file
       </Button>
       <Button leftSection={<IconSend size={16} aria-hidden />} onClick={() => setSending('payment')}>

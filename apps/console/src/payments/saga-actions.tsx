@@ -14,11 +14,18 @@ export function SagaActions({ saga: { timeline, payment, followUp } }: { saga: S
   const { saga, correlationId, entries } = timeline;
 
   if (!hasEnded(timeline)) {
-    const mayCancel = holds(person, Roles.operators) || (followUp ? followUp.requestedBy === person.subject : holds(person, Roles.payments));
+    const mayCancel =
+      holds(person, Roles.operators) ||
+      (followUp ? followUp.requestedBy === person.subject : holds(person, Roles.payments));
     if (!mayCancel || entries.some(({ kind }) => kind === 'cancel')) return null;
     return (
-      <CancelButton what={saga} cancel={(client) => client.cancelSaga(saga, correlationId)} queryKey={['saga', correlationId]}>
-        A cancel can win until the funds are booked, and a review may have to end first. This page will say what came of it.
+      <CancelButton
+        what={saga}
+        cancel={(client) => client.cancelSaga(saga, correlationId)}
+        queryKey={['saga', correlationId]}
+      >
+        A cancel can win until the funds are booked, and a review may have to end first. This page will say
+        what came of it.
       </CancelButton>
     );
   }
@@ -38,7 +45,9 @@ export function SagaActions({ saga: { timeline, payment, followUp } }: { saga: S
 }
 
 function followUpOpenTo(payment: Payment): FollowUpKind | undefined {
-  const isFree = (attempt?: FollowUpSummary) => !attempt || ['rejected', 'cancelled'].includes(attempt.status);
-  if ([payment.status, payment.return?.status].includes('blocked')) return isFree(payment.release) ? 'release' : undefined;
+  const isFree = (attempt?: FollowUpSummary) =>
+    !attempt || ['rejected', 'cancelled'].includes(attempt.status);
+  if ([payment.status, payment.return?.status].includes('blocked'))
+    return isFree(payment.release) ? 'release' : undefined;
   return payment.status === 'settled' && isFree(payment.return) ? 'return' : undefined;
 }

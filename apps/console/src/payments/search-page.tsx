@@ -102,7 +102,14 @@ export function SearchPage() {
     <PaymentsFrame title="Payments">
       <Stale query={query} />
       <Panel flush>
-        <FilterForm label="Payments" submitLabel="Search" filters={FILTERS} values={filters} onChange={setFilters} error={error} />
+        <FilterForm
+          label="Payments"
+          submitLabel="Search"
+          filters={FILTERS}
+          values={filters}
+          onChange={setFilters}
+          error={error}
+        />
         {isBadRequest(error) ? (
           <Empty icon={IconSearchOff} title="This search cannot be run">
             {error.problems.length > 0 ? 'Correct the marked field.' : error.message}
@@ -111,7 +118,12 @@ export function SearchPage() {
           <Unanswered query={query} what="the payments" />
         ) : data.items.length > 0 ? (
           <>
-            <DataTable label="Payments" columns={COLUMNS} rows={data.items} keyOf={(row) => row.correlationId} />
+            <DataTable
+              label="Payments"
+              columns={COLUMNS}
+              rows={data.items}
+              keyOf={(row) => row.correlationId}
+            />
             {pager(data, 'Newest first')}
           </>
         ) : Object.values(filters).some(Boolean) ? (

@@ -17,7 +17,13 @@ export function SendPayment({ onClose }: { onClose: () => void }) {
   const [correlationId] = useState(() => crypto.randomUUID());
   const send = useMutation({
     mutationFn: (fields: FormData) => {
-      const { debtorAccount = '', creditorAccount = '', creditorName = '', value = '', ...rest } = filledIn(fields);
+      const {
+        debtorAccount = '',
+        creditorAccount = '',
+        creditorName = '',
+        value = '',
+        ...rest
+      } = filledIn(fields);
       return call(async (client) => {
         const { currency } = await client.getAccount(debtorAccount);
         const amount = { value, currency };
@@ -29,7 +35,14 @@ export function SendPayment({ onClose }: { onClose: () => void }) {
 
   return (
     <Dialog title="Send a payment" submitLabel="Send" action={send} onSubmit={send.mutate} onClose={onClose}>
-      <TextInput name="debtorAccount" label="From account" required list="own-accounts" autoComplete="off" data-autofocus />
+      <TextInput
+        name="debtorAccount"
+        label="From account"
+        required
+        list="own-accounts"
+        autoComplete="off"
+        data-autofocus
+      />
       <datalist id="own-accounts">
         {accounts.map((id) => (
           <option key={id} value={id} />
@@ -41,7 +54,13 @@ export function SendPayment({ onClose }: { onClose: () => void }) {
         <TextInput name="creditorAgent" label="Creditor’s bank" description="A BIC, if it is neither" />
       </div>
       <div className={classes.pair}>
-        <TextInput name="value" label="Amount" description="In your account’s currency, as 12.50" inputMode="decimal" required />
+        <TextInput
+          name="value"
+          label="Amount"
+          description="In your account’s currency, as 12.50"
+          inputMode="decimal"
+          required
+        />
         <TextInput name="endToEndId" label="End-to-end id" description="Your own reference" />
       </div>
       <TextInput name="remittance" label="Remittance text" />

@@ -68,7 +68,8 @@ function useCases({ correlationId, entries }: Told) {
     queryKey: ['cases-of-saga', correlationId, reviews],
     queryFn: async () => (await call((client) => client.listCases(correlationId))).data,
     enabled: reviews > 0,
-    refetchInterval: ({ state }) => (state.data?.length ?? Infinity) < reviews && state.dataUpdateCount < 5 && 2_000,
+    refetchInterval: ({ state }) =>
+      (state.data?.length ?? Infinity) < reviews && state.dataUpdateCount < 5 && 2_000,
   });
   return data ?? [];
 }
@@ -87,6 +88,8 @@ function looksOf({ kind, outcome }: Entry): { icon: Icon; tone: Tone } {
       return { icon: IconFlag, tone: toneOf(outcome) };
     case 'step':
       if (outcome === 'refused') return { icon: IconX, tone: 'red' };
-      return outcome === 'hit' || outcome === 'referred' ? { icon: IconAlertTriangle, tone: 'yellow' } : { icon: IconCheck, tone: 'green' };
+      return outcome === 'hit' || outcome === 'referred'
+        ? { icon: IconAlertTriangle, tone: 'yellow' }
+        : { icon: IconCheck, tone: 'green' };
   }
 }

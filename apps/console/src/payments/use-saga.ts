@@ -18,7 +18,8 @@ export function useSaga(id: string) {
   return useQuery({
     queryKey: ['saga', id],
     queryFn: () => call((client) => load(client, id)),
-    refetchInterval: ({ state }) => !isRefusal(state.error) && !(state.data && isOver(state.data)) && REFRESH_MS,
+    refetchInterval: ({ state }) =>
+      !isRefusal(state.error) && !(state.data && isOver(state.data)) && REFRESH_MS,
   });
 }
 

@@ -6,6 +6,7 @@ import { submitFormOnKey } from './submit-key.js';
 interface Props {
   title: string;
   submitLabel: string;
+  closeLabel?: string;
   /** The mutation that submitting starts. */
   action: { isPending: boolean; error: Error | null };
   /** Gets the values of the fields that have a `name`. */
@@ -15,7 +16,15 @@ interface Props {
 }
 
 /** A short form over the page. It is open for as long as it is rendered. */
-export function Dialog({ title, submitLabel, action, onSubmit, onClose, children }: Props) {
+export function Dialog({
+  title,
+  submitLabel,
+  closeLabel = 'Cancel',
+  action,
+  onSubmit,
+  onClose,
+  children,
+}: Props) {
   // Mantine gives the focus back only to the opener of a dialog that stays mounted.
   const [opener] = useState(document.activeElement as HTMLElement | null);
   useEffect(() => () => opener?.focus(), [opener]);
@@ -33,7 +42,7 @@ export function Dialog({ title, submitLabel, action, onSubmit, onClose, children
           <Failure error={action.error} />
           <Group justify="end" gap="xs">
             <Button variant="default" onClick={onClose}>
-              Cancel
+              {closeLabel}
             </Button>
             <Button type="submit" loading={action.isPending}>
               {submitLabel}

@@ -9,7 +9,7 @@ import { isExemptFromAudit } from '../audit.js';
 import { AccountsController } from './accounts.controller.js';
 import { AuditedCasesController } from './audited-cases.controller.js';
 import { EventsController } from './events.controller.js';
-import { ReleasesController, ReturnsController } from './follow-ups.controller.js';
+import { ReleasesController, ReturnReasonsController, ReturnsController } from './follow-ups.controller.js';
 import { LedgerController } from './ledger.controller.js';
 import { OperationsController } from './operations.controller.js';
 import { PaymentFilesController } from './payment-files.controller.js';
@@ -27,6 +27,7 @@ import { WatchlistsController } from './watchlists.controller.js';
     PaymentsController,
     PaymentFilesController,
     ReturnsController,
+    ReturnReasonsController,
     ReleasesController,
     TimelinesController,
     AccountsController,

@@ -1,6 +1,6 @@
 import type { Caller } from '@countersign/auth';
 import { Allow, CurrentCaller } from '@countersign/http';
-import type { FollowUpKind, FollowUpView } from '@countersign/payments';
+import { RETURN_REASONS, type FollowUpKind, type FollowUpView } from '@countersign/payments';
 import { Body, Controller, Get, Headers, HttpCode, Inject, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { ACCESS } from '../access.js';
@@ -43,6 +43,15 @@ abstract class FollowUpsController {
 @Controller('v1/returns')
 export class ReturnsController extends FollowUpsController {
   protected readonly kind = 'return';
+}
+
+@Controller('v1/return-reasons')
+export class ReturnReasonsController {
+  @Get()
+  @Allow(...ACCESS.read)
+  list(): { items: { code: string; text: string }[] } {
+    return { items: Object.entries(RETURN_REASONS).map(([code, text]) => ({ code, text })) };
+  }
 }
 
 @Controller('v1/releases')

@@ -40,7 +40,9 @@ export async function activityOf(db: Database, period: Period, now: Date): Promi
   const { buckets, bucketMs } = PERIODS[period];
   const start = (Math.floor(now.getTime() / bucketMs) - buckets + 1) * bucketMs;
   await tallyEndings(db);
-  const tallies = (await db.query(talliesSince, [new Date(start), bucketMs])).filter(({ bucket }) => bucket < buckets);
+  const tallies = (await db.query(talliesSince, [new Date(start), bucketMs])).filter(
+    ({ bucket }) => bucket < buckets,
+  );
   return {
     ...endingsOf(tallies),
     bucketMs,
@@ -55,7 +57,8 @@ function endingsOf(tallies: Tally[]): Endings {
   const outcomes: Record<string, number> = { settled: 0, rejected: 0, cancelled: 0, blocked: 0 };
   for (const { status, payments } of tallies) outcomes[status] = (outcomes[status] ?? 0) + payments;
   const timed = tallies.filter(({ band }) => band !== UNTIMED);
-  const latencyMs = timed.length > 0 ? { p50: percentile(timed, 0.5), p99: percentile(timed, 0.99) } : undefined;
+  const latencyMs =
+    timed.length > 0 ? { p50: percentile(timed, 0.5), p99: percentile(timed, 0.99) } : undefined;
   return { outcomes, latencyMs };
 }
 

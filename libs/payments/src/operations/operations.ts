@@ -38,15 +38,21 @@ const lastResult = sql<Omit<PastReconciliation, keyof Reconciliation> & { result
 export class Operations {
   constructor(private readonly parts: Parts) {}
 
-  stuck(): Promise<StuckSagas> {
-    const { db, diagnose, retryTailMs } = this.parts;
-    return stuckSagas(db, diagnose, new Date(Date.now() - retryTailMs));
+  async stuck(): Promise<StuckSagas> {
+    const { db, host, diagnose, retryTailMs } = this.parts;
+    const overdueAt = new Date(Date.now() - retryTailMs);
+    // Waiting out a pause is not being stuck, so until one is well over only a call for repair counts.
+    const { paused, at } = (await host.pause?.state()) ?? {};
+    const excused = paused === true || (at !== undefined && new Date(at) > overdueAt);
+    return stuckSagas(db, diagnose, excused ? new Date(0) : overdueAt);
   }
 
-  /** Cuts short the pause after a refusal, or starts a workflow if there is none. It decides nothing, so it is always safe. */
+  /** Cuts short the wait after a refusal, or starts a workflow if there is none. It decides nothing, so it is always safe. */
   async retry(correlationId: string): Promise<void> {
     const { runs, workflows } = this.parts.host;
-    const run = correlationIdSchema.safeParse(correlationId).success ? await runs.find(correlationId) : undefined;
+    const run = correlationIdSchema.safeParse(correlationId).success
+      ? await runs.find(correlationId)
+      : undefined;
     if (!run) throw new Refusal('not-found', 'There is no saga under that CorrelationID.');
     if (run.endedAt) throw new Refusal('conflict', `It has ended meanwhile, as ${run.status}.`);
     if (run.inChunk) throw new Refusal('conflict', `Its file runs it. Retry the file, ${run.batchId ?? ''}.`);

@@ -42,7 +42,16 @@ export async function stuckSagas(db: Queryable, diagnose: Diagnose, overdueAt: D
     const diagnosis = await diagnose(workflowId);
     const step = diagnosis.step ?? stepUnderRepair(repair ?? '');
     const undoing = unwinding !== null && unwinding.status !== 'completed';
-    return { correlationId, saga, since, undoing, ...diagnosis, step, stepTitle: step && titleOfStep(step), workflowId };
+    return {
+      correlationId,
+      saga,
+      since,
+      undoing,
+      ...diagnosis,
+      step,
+      stepTitle: step && titleOfStep(step),
+      workflowId,
+    };
   });
   return { total: runs[0]?.total ?? 0, items: await Promise.all(items) };
 }

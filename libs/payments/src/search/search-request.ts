@@ -1,29 +1,11 @@
 import { accountId, currencyCode } from '@countersign/money';
-import { correlationId, plainText } from '@countersign/runtime';
+import { correlationId, parseOrRefuse, plainText } from '@countersign/runtime';
 import { z } from 'zod';
+import { dayOrTime, instantOf } from '../bank-time.js';
 
-export const PAYMENT_STATUSES = [
-  'processing',
-  'in_review',
-  'settled',
-  'rejected',
-  'cancelled',
-  'blocked',
-] as const;
-
-const DAY_MS = 86_400_000;
+const PAYMENT_STATUSES = ['processing', 'in_review', 'settled', 'rejected', 'cancelled', 'blocked'] as const;
 
 const decimal = z.string().regex(/^\d{1,20}(\.\d{1,10})?$/, 'must be a decimal number, such as 12.50');
-
-/** A date stands for its whole day in UTC, so `to` takes the end of it. */
-const moment = (dayOffsetMs: number) =>
-  z.union(
-    [
-      z.iso.date().transform((day) => new Date(Date.parse(day) + dayOffsetMs)),
-      z.iso.datetime({ offset: true }).transform((time) => new Date(time)),
-    ],
-    'must be a date, such as 2030-01-31, or a time with its offset, such as 2030-01-31T12:00:00Z',
-  );
 
 /** The last payment of a page: its time in microseconds, its position in its file, and its CorrelationID. */
 export type Place = [micros: string, position: number, correlationId: string];
@@ -54,7 +36,7 @@ const optional = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (value === '' ? undefined : value), schema.optional());
 
 /** A payment must pass every filter that is given. */
-export const searchRequest = z.strictObject({
+const searchRequest = z.strictObject({
   correlationId: optional(correlationId),
   endToEndId: optional(plainText(140)),
   /** The debtor's or the creditor's. */
@@ -64,11 +46,17 @@ export const searchRequest = z.strictObject({
   amount: optional(decimal),
   minAmount: optional(decimal),
   maxAmount: optional(decimal),
-  from: optional(moment(0)),
-  to: optional(moment(DAY_MS)),
+  from: optional(dayOrTime),
+  to: optional(dayOrTime),
   file: optional(correlationId),
   after: optional(cursor),
   limit: optional(z.coerce.number().int().min(1).max(200)).transform((limit) => limit ?? 50),
 });
 
-export type Search = z.output<typeof searchRequest>;
+export type Search = Omit<z.output<typeof searchRequest>, 'from' | 'to'> &
+  Record<'from' | 'to', Date | undefined>;
+
+export function parseSearch(sent: unknown, timeZone: string): Search {
+  const { from, to, ...search } = parseOrRefuse(searchRequest, sent);
+  return { ...search, from: instantOf(from, 'start', timeZone), to: instantOf(to, 'end', timeZone) };
+}

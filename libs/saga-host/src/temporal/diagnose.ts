@@ -24,17 +24,26 @@ export function diagnoser(client: Client): Diagnose {
     const [activity] = raw.pendingActivities ?? [];
     if (activity) {
       const { activityType, attempt, lastFailure, lastStartedTime } = activity;
-      const waiting = lastStartedTime ? 'Its attempt has had no answer yet.' : 'No worker has taken the step.';
-      return { step: activityType?.name ?? undefined, attempt: attempt ?? undefined, cause: lastFailure?.message ?? waiting };
+      const waiting = lastStartedTime
+        ? 'Its attempt has had no answer yet.'
+        : 'No worker has taken the step.';
+      return {
+        step: activityType?.name ?? undefined,
+        attempt: attempt ?? undefined,
+        cause: lastFailure?.message ?? waiting,
+      };
     }
     const child = raw.pendingChildren?.[0]?.workflowId;
     if (child) return diagnose(child);
     const task = raw.pendingWorkflowTask;
-    if (task && (task.attempt ?? 1) > 1) return { cause: 'Its workflow task keeps failing. Temporal Web shows why.' };
+    if (task && (task.attempt ?? 1) > 1)
+      return { cause: 'Its workflow task keeps failing. Temporal Web shows why.' };
     if (task) return { cause: 'Its workflow waits for a worker.' };
 
     // It is on a timer, as after a step that must happen was refused. Its details end with that answer.
-    const { currentDetails = '' } = await workflow.query<{ currentDetails?: string }>('__temporal_workflow_metadata');
+    const { currentDetails = '' } = await workflow.query<{ currentDetails?: string }>(
+      '__temporal_workflow_metadata',
+    );
     return { cause: currentDetails.split('\n').at(-1)?.replace(/^- /, '') || 'It waits to try again.' };
   }
 

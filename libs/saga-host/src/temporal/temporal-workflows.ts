@@ -16,6 +16,7 @@ export class TemporalWorkflows implements Workflows {
     private readonly client: Client,
     private readonly definitionOf: (run: NewRun) => SagaDefinition,
     private readonly timings: WorkflowTimings,
+    private readonly consoleUrl?: string,
   ) {}
 
   /** Eagerly: if this process's worker shares the client's connection, the first task comes back with the reply. */
@@ -31,6 +32,7 @@ export class TemporalWorkflows implements Workflows {
         args: [start],
         requestEagerStart: true,
         staticSummary: summary,
+        staticDetails: this.consoleUrl && linkToConsole(this.consoleUrl, correlationId),
         typedSearchAttributes: [
           keyword(SEARCH_ATTRIBUTES.correlationId, correlationId),
           keyword(SEARCH_ATTRIBUTES.status, 'processing'),
@@ -86,4 +88,10 @@ export class TemporalWorkflows implements Workflows {
       throw error;
     }
   }
+}
+
+/** Temporal Web shows a workflow's details as Markdown, in which a bracket would end the address. */
+function linkToConsole(consoleUrl: string, correlationId: string): string {
+  const id = encodeURIComponent(correlationId).replaceAll('(', '%28').replaceAll(')', '%29');
+  return `[Open it in the Countersign console](${new URL(`/payments/${id}`, consoleUrl).href})`;
 }

@@ -35,7 +35,9 @@ export function FilePage() {
     queryFn: () => call((client) => client.files.get(id)),
     refetchInterval: ({ state }) => !isRefusal(state.error) && REFRESH_MS[state.data?.status ?? 'in_review'],
   });
-  const report = useMutation({ mutationFn: () => api.download(path`payment-files/${id}/report`, `pain.002-${id}.xml`) });
+  const report = useMutation({
+    mutationFn: () => api.download(path`payment-files/${id}/report`, `pain.002-${id}.xml`),
+  });
   const file = query.data;
   if (!file) {
     return (
@@ -65,7 +67,12 @@ export function FilePage() {
           Whatever has not been booked yet is cancelled. Payments that have settled stay settled.
         </CancelButton>
       )}
-      <Button variant="default" leftSection={<IconDownload size={16} aria-hidden />} loading={report.isPending} onClick={() => report.mutate()}>
+      <Button
+        variant="default"
+        leftSection={<IconDownload size={16} aria-hidden />}
+        loading={report.isPending}
+        onClick={() => report.mutate()}
+      >
         pain.002 report
       </Button>
     </>
@@ -121,19 +128,30 @@ function Remarks({ file, isOpen }: { file: PaymentFile; isOpen: boolean }) {
 function Counts({ file }: { file: PaymentFile }) {
   const { person } = useSignedIn();
   const { id, counts, workflowId, checked, transactions, status } = file;
-  const link = workflowId && holds(person, Roles.operators, Roles.auditors) && <WorkflowLink workflowId={workflowId} correlationId={id} />;
+  const link = workflowId && holds(person, Roles.operators, Roles.auditors) && (
+    <WorkflowLink workflowId={workflowId} correlationId={id} />
+  );
   return (
     <Panel title="Progress" aside={link}>
       <Stack gap={8}>
         <Progress file={file} size="xl" />
         <Text size="sm" c="dimmed" mb={8}>
           {progressInWords(file)}
-          {status === 'processing' && checked < transactions && `, ${formatCount(checked)} checked against the accounts`}
+          {status === 'processing' &&
+            checked < transactions &&
+            `, ${formatCount(checked)} checked against the accounts`}
         </Text>
         <Tiles min={120}>
-          {LINE_STATUSES.filter((each) => each === 'settled' || each === 'rejected' || counts[each] > 0).map((each) => (
-            <Stat key={each} label={labelOf(each)} value={formatCount(counts[each])} tone={counts[each] > 0 ? toneOf(each) : undefined} />
-          ))}
+          {LINE_STATUSES.filter((each) => each === 'settled' || each === 'rejected' || counts[each] > 0).map(
+            (each) => (
+              <Stat
+                key={each}
+                label={labelOf(each)}
+                value={formatCount(counts[each])}
+                tone={counts[each] > 0 ? toneOf(each) : undefined}
+              />
+            ),
+          )}
         </Tiles>
       </Stack>
     </Panel>

@@ -44,7 +44,12 @@ const COLUMNS: Column<PaymentFile>[] = [
         </Stack>
       ),
   },
-  { title: 'Sum', numeric: true, width: 170, cell: (file) => sumsOf(file).map((sum) => <div key={sum}>{sum}</div>) },
+  {
+    title: 'Sum',
+    numeric: true,
+    width: 170,
+    cell: (file) => sumsOf(file).map((sum) => <div key={sum}>{sum}</div>),
+  },
   { title: 'Status', width: 130, cell: ({ status }) => <Status status={status} /> },
 ];
 

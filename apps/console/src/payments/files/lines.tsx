@@ -21,7 +21,11 @@ const COLUMNS: Column<FileLine>[] = [
     width: '24%',
     cell: ({ where, correlationId, endToEndId }) => (
       <>
-        {correlationId ? <RowLink to={path`/payments/${correlationId}`}>{labelOf(where)}</RowLink> : labelOf(where)}
+        {correlationId ? (
+          <RowLink to={path`/payments/${correlationId}`}>{labelOf(where)}</RowLink>
+        ) : (
+          labelOf(where)
+        )}
         <Aside>{endToEndId}</Aside>
       </>
     ),
@@ -68,7 +72,12 @@ export function Lines({ file: { id, counts, checked } }: { file: PaymentFile }) 
         </Empty>
       ) : (
         <>
-          <DataTable label="The file’s payments" columns={COLUMNS} rows={data.items} keyOf={({ position }) => String(position)} />
+          <DataTable
+            label="The file’s payments"
+            columns={COLUMNS}
+            rows={data.items}
+            keyOf={({ position }) => String(position)}
+          />
           {pager(data, 'In the file’s order')}
         </>
       )}

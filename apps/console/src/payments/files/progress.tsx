@@ -15,9 +15,21 @@ const COLOURS: [LineStatus, string][] = [
 export function Progress({ file, size = 'md' }: { file: PaymentFile; size?: 'md' | 'xl' }) {
   const { counts, transactions } = file;
   return (
-    <Bar.Root size={size} role="progressbar" aria-label="Payments ended" aria-valuemin={0} aria-valuemax={transactions} aria-valuenow={endedOf(file)}>
+    <Bar.Root
+      size={size}
+      role="progressbar"
+      aria-label="Payments ended"
+      aria-valuemin={0}
+      aria-valuemax={transactions}
+      aria-valuenow={endedOf(file)}
+    >
       {COLOURS.map(([status, color]) => (
-        <Bar.Section key={status} value={(100 * counts[status]) / Math.max(1, transactions)} color={color} withAria={false} />
+        <Bar.Section
+          key={status}
+          value={(100 * counts[status]) / Math.max(1, transactions)}
+          color={color}
+          withAria={false}
+        />
       ))}
     </Bar.Root>
   );

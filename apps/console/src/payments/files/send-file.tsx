@@ -21,11 +21,23 @@ export function SendFile({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Send a file" submitLabel="Send" action={send} onSubmit={send.mutate} onClose={onClose}>
       <Text size="sm">
-        ISO 20022 pain.001, or CSV with the columns debtorAccount, creditorAccount, creditorName, amount and currency. The same
-        file sent twice pays once.
+        ISO 20022 pain.001, or CSV with the columns debtorAccount, creditorAccount, creditorName, amount and
+        currency. The same file sent twice pays once.
       </Text>
-      <TextInput type="file" name="file" label="File" required classNames={{ input: classes.file }} data-autofocus />
-      <TextInput name="reference" label="Reference" description="For a CSV file. Under a new reference, the same rows are paid again." maxLength={140} />
+      <TextInput
+        type="file"
+        name="file"
+        label="File"
+        required
+        classNames={{ input: classes.file }}
+        data-autofocus
+      />
+      <TextInput
+        name="reference"
+        label="Reference"
+        description="For a CSV file. Under a new reference, the same rows are paid again."
+        maxLength={140}
+      />
     </Dialog>
   );
 }

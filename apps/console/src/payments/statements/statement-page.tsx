@@ -45,7 +45,10 @@ export function StatementPage() {
   const { account, from, to } = asked;
   const query = useQuery({
     queryKey: ['statement', asked, page],
-    queryFn: () => call((client) => client.getStatement(account, { from: from || undefined, to: to || undefined, ...page })),
+    queryFn: () =>
+      call((client) =>
+        client.getStatement(account, { from: from || undefined, to: to || undefined, ...page }),
+      ),
     enabled: account !== '',
   });
   const { data, error } = query;
@@ -59,7 +62,14 @@ export function StatementPage() {
     <PaymentsFrame title="Statement">
       <Stale query={query} />
       <Panel flush>
-        <FilterForm label="Statement" submitLabel="Show" filters={filters} values={asked} onChange={setAsked} error={error} />
+        <FilterForm
+          label="Statement"
+          submitLabel="Show"
+          filters={filters}
+          values={asked}
+          onChange={setAsked}
+          error={error}
+        />
         {account === '' ? (
           <Empty icon={IconReceipt} title="Choose an account">
             With no dates, its statement covers this month so far.
@@ -83,7 +93,11 @@ function Entries({ statement, pager }: { statement: Statement; pager: ReactNode 
   // The file covers the very period on the page, even if that ends now.
   const download = useMutation({
     mutationFn: (format: 'camt.053' | 'csv') =>
-      api.download(path`accounts/${account.id}/statement`, `statement-${account.id}.${format === 'csv' ? 'csv' : 'xml'}`, { from, to, format }),
+      api.download(
+        path`accounts/${account.id}/statement`,
+        `statement-${account.id}.${format === 'csv' ? 'csv' : 'xml'}`,
+        { from, to, format },
+      ),
   });
   const downloads = (['csv', 'camt.053'] as const).map((format) => (
     <Button
@@ -100,10 +114,18 @@ function Entries({ statement, pager }: { statement: Statement; pager: ReactNode 
   return (
     <>
       <Tiles min={240}>
-        <Stat label="Opening balance" value={formatAmount(statement.openingBalance)} note={<Moment at={from} />} />
+        <Stat
+          label="Opening balance"
+          value={formatAmount(statement.openingBalance)}
+          note={<Moment at={from} />}
+        />
         <Stat label="Money in" value={formatAmount(statement.credits)} />
         <Stat label="Money out" value={formatAmount(statement.debits)} />
-        <Stat label="Closing balance" value={formatAmount(statement.closingBalance)} note={<Moment at={to} />} />
+        <Stat
+          label="Closing balance"
+          value={formatAmount(statement.closingBalance)}
+          note={<Moment at={to} />}
+        />
       </Tiles>
       <Failure error={download.error} />
       <Panel title={account.name} aside={<Group gap="xs">{downloads}</Group>} flush>
