@@ -74,6 +74,6 @@ export class Rig {
   }
 }
 
-function prefixed(settings: Environment): Environment {
+export function prefixed(settings: Environment): Environment {
   return Object.fromEntries(Object.entries(settings).map(([name, value]) => [`COUNTERSIGN_${name}`, value]));
 }

@@ -1,5 +1,6 @@
 import { startStack } from '@countersign/local-stack';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
+import { wholeNumber } from '../testing/whole-number.js';
 import { bundleMutant } from './mutants/bundle-mutant.js';
 import { catchMutant } from './mutants/catch-mutant.js';
 import { MUTANTS } from './mutants/mutants.js';
@@ -84,9 +85,4 @@ async function huntMutants(url: string): Promise<boolean> {
 
 function* seeds(howMany: number): Generator<number> {
   for (let seed = first; seed < first + howMany && !interruption.signal.aborted; seed++) yield seed;
-}
-
-function wholeNumber(text: string): number {
-  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
-  return Number(text);
 }

@@ -9,7 +9,7 @@ export { SupervisedProcess } from './processes/supervised-process.js';
 export { findChromium } from './programs/programs.js';
 export type { Progress } from './progress.js';
 export { DEMO_USERS, type DemoUser } from './sign-in/users.js';
-export { DEFAULT_PORT_BASE, type Urls } from './stack/addresses.js';
+export { DEFAULT_PORT_BASE, portsFrom, type Urls } from './stack/addresses.js';
 export type { StackHealth } from './stack/record.js';
 export { findStack, type StackAccess } from './stack/stack-access.js';
 export { startStack, type Stack, type StackOptions } from './stack/start-stack.js';

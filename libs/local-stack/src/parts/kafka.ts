@@ -66,18 +66,18 @@ function formatCommand({ secrets }: Site): string[] {
 }
 
 async function writeSettings(
-  { ports, urls, secrets }: Site,
+  { ports, urls, secrets, kafkaReachedAt = urls.kafka }: Site,
   home: string,
   dataFolder: string,
 ): Promise<void> {
-  const clients = `PLAINTEXT://${urls.kafka},SASL://${urls.kafkaSasl}`;
+  const forClients = (plain: string) => `PLAINTEXT://${plain},SASL://${urls.kafkaSasl}`;
   const controller = hostAndPort(ports.kafkaController);
   const security = 'org.apache.kafka.common.security';
   const lines = [
     await readFile(join(packageRoot(), 'infra', 'kafka', 'server.properties'), 'utf8'),
     `log.dirs=${dataFolder}`,
-    `listeners=${clients},CONTROLLER://${controller}`,
-    `advertised.listeners=${clients}`,
+    `listeners=${forClients(urls.kafka)},CONTROLLER://${controller}`,
+    `advertised.listeners=${forClients(kafkaReachedAt)}`,
     `controller.quorum.voters=1@${controller}`,
     `sasl.enabled.mechanisms=PLAIN,${SCRAM_MECHANISMS.join(',')}`,
     `listener.name.sasl.plain.sasl.jaas.config=${security}.plain.PlainLoginModule required user_${KAFKA_USER}="${secrets.kafkaPassword}";`,

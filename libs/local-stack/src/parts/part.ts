@@ -28,6 +28,7 @@ export interface Site extends Progress {
   seam: SeamTransport;
   /** Further variables for the services. */
   env: NodeJS.ProcessEnv;
+  kafkaReachedAt?: string | undefined;
 }
 
 const PROBE_TIMEOUT_MS = 5000;

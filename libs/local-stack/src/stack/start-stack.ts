@@ -25,6 +25,8 @@ export interface StackOptions extends Progress {
   parts?: PartName[];
   /** Further variables for the services, on top of this process's. */
   env?: NodeJS.ProcessEnv;
+  /** The `host:port` of a proxy in front of the broker, which then tells its clients to come that way. */
+  kafkaReachedAt?: string;
   /** Loads data once the parts are ready, such as `loadDemoData`. The stack is not ready until it has. */
   load?: (stack: StackAccess, progress: Progress) => Promise<void>;
 }
@@ -66,7 +68,15 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
     release = await claimFolder(folder, record, health, options);
     const access = accessTo(folder, record, health);
     access.secrets.createShared();
-    const site: Site = { ...access, portBase, ports, env, onProgress, signal };
+    const site: Site = {
+      ...access,
+      portBase,
+      ports,
+      env,
+      kafkaReachedAt: options.kafkaReachedAt,
+      onProgress,
+      signal,
+    };
     await supervisor.start(site);
     await load?.(access, options);
     loading = false;
