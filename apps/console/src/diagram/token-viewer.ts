@@ -1,23 +1,15 @@
 import NavigatedViewer from 'bpmn-js/lib/NavigatedViewer';
 import type { Activity } from '../api/shapes.js';
-
-type Box = Record<'x' | 'y' | 'width' | 'height', number>;
+import { MARGIN, THEME_COLOURS, fitDiagram, type Box, type Canvas } from './drawing.js';
 
 /** The few bpmn-js services that are used here. */
 interface Services {
-  canvas: {
-    viewbox(box?: Box): { inner: Box; outer: Box };
-    zoom(scale?: number): number;
-    resized(): void;
-    addMarker(id: string, marker: string): void;
-    removeMarker(id: string, marker: string): void;
-  };
+  canvas: Canvas;
   elementRegistry: { get(id: string): object | undefined };
   overlays: { add(id: string, overlay: { position: object; html: HTMLElement }): void; clear(): void };
 }
 
 const LABEL_SLACK = 3;
-const MARGIN = 32;
 const MAX_HEIGHT = 560;
 
 export class TokenViewer {
@@ -29,11 +21,7 @@ export class TokenViewer {
       container,
       // The wheel scrolls the page.
       zoomScroll: { enabled: false },
-      bpmnRenderer: {
-        defaultFillColor: 'var(--surface)',
-        defaultStrokeColor: 'var(--line-strong)',
-        defaultLabelColor: 'var(--mantine-color-text)',
-      },
+      bpmnRenderer: THEME_COLOURS,
     });
     // A label's box fits the fonts of whoever drew it. With a wider font here, words would break in two.
     this.viewer.on<{ element: Box & { type: string } }>('shape.add', ({ element }) => {
@@ -85,24 +73,13 @@ export class TokenViewer {
     canvas.zoom(canvas.zoom() * factor);
   }
 
-  /** Centres the whole diagram, never larger than life. */
+  /** Gives an element a class, if it is drawn. */
+  mark(id: string, marker: string): void {
+    if (this.viewer.get('elementRegistry').get(id)) this.viewer.get('canvas').addMarker(id, marker);
+  }
+
   fit(): void {
-    const canvas = this.viewer.get('canvas');
-    canvas.resized();
-    const { inner, outer } = canvas.viewbox();
-    if (outer.width === 0) return;
-    const scale = Math.min(
-      1,
-      outer.width / (inner.width + 2 * MARGIN),
-      outer.height / (inner.height + 2 * MARGIN),
-    );
-    const [width, height] = [outer.width / scale, outer.height / scale];
-    canvas.viewbox({
-      x: inner.x + (inner.width - width) / 2,
-      y: inner.y + (inner.height - height) / 2,
-      width,
-      height,
-    });
+    fitDiagram(this.viewer.get('canvas'));
   }
 
   destroy(): void {
