@@ -26,6 +26,10 @@ export default async function statement(options: StatementOptions, account: stri
   try {
     await pipeline(content, createWriteStream(partial));
     await rename(partial, out);
+  } catch (cause) {
+    throw new Error(`Could not write ${out}: ${(cause as Error).message.replaceAll(partial, out)}`, {
+      cause,
+    });
   } finally {
     await rm(partial, { force: true });
   }

@@ -4,11 +4,11 @@ import { FILE_LIMITS, FileRefusal } from './payment-file.js';
 
 const BLOCK_BYTES = 2 ** 16;
 
-const OTHER_FORMATS: [RegExp, string][] = [
-  [/^PK\x03\x04/, 'a ZIP archive or an Excel workbook. Unpack it, or save the sheet as CSV'],
-  [/^\xd0\xcf\x11\xe0/, 'an Excel workbook. Save the sheet as CSV'],
-  [/^\x1f\x8b/, 'compressed with gzip. Unpack it'],
-  [/^%PDF/, 'a PDF document. Send pain.001 or CSV'],
+const OTHER_FORMATS: [start: string, format: string][] = [
+  ['PK\x03\x04', 'a ZIP archive or an Excel workbook. Unpack it, or save the sheet as CSV'],
+  ['\xd0\xcf\x11\xe0', 'an Excel workbook. Save the sheet as CSV'],
+  ['\x1f\x8b', 'compressed with gzip. Unpack it'],
+  ['%PDF', 'a PDF document. Send pain.001 or CSV'],
 ];
 
 export interface FileText {
@@ -38,7 +38,8 @@ async function* inBlocks(
   let total = 0;
   let count = 0;
   const checked = (bytes: Buffer) => {
-    const other = count++ === 0 && OTHER_FORMATS.find(([mark]) => mark.test(bytes.toString('latin1', 0, 8)));
+    const other =
+      count++ === 0 && OTHER_FORMATS.find(([mark]) => bytes.toString('latin1', 0, mark.length) === mark);
     if (other) throw FileRefusal.malformed(`The file is ${other[1]}.`);
     return bytes;
   };
