@@ -53,7 +53,7 @@ const everything = sql<Observation>(`SELECT
     SELECT correlation_id AS id, status, reason, ended_at IS NOT NULL AS ended, unwinding IS NOT NULL AS unwinding,
       news_at IS NOT NULL AS news, coalesce(rounds, '[]') AS rounds,
       CASE WHEN credit_account IS NOT NULL AND booking_refusal IS NULL THEN credit_account
-        WHEN funds.digest IS NOT NULL AND refusal IS NULL AND NOT released THEN 'held' ELSE 'free' END AS funds
+        WHEN funds.digest IS NOT NULL AND refusal IS NULL AND released_at IS NULL THEN 'held' ELSE 'free' END AS funds
     FROM saga.run LEFT JOIN position_keeping.reservation funds USING (correlation_id)
       LEFT JOIN screening.assessment USING (correlation_id)
     ORDER BY created_at, correlation_id`)} AS runs,
