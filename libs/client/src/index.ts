@@ -14,4 +14,3 @@ export type * from './screening-types.js';
 export type { Screening } from './screening.js';
 export type * from './processing.js';
 export type * from './operations-client.js';
-export { formatDuration } from './duration.js';

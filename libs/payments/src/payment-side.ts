@@ -80,7 +80,7 @@ export function createPaymentSide({
     followUps: new FollowUps(host.sagas),
     compliance: new Compliance(domains),
     stoppedHits: new StoppedHits(db, domains, timeZone),
-    timelines: new Timelines(db, host, domains, tailMs),
+    timelines: new Timelines(db, host, domains, tailMs, clock),
     accounts,
     ledger: new Ledger(domains.generalLedger, accounts, timeZone),
     statements: new Statements(db, domains.generalLedger, accounts, { timeZone, bic: policy.ourBic }),

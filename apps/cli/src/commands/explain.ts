@@ -1,5 +1,6 @@
-import { formatDuration, type Timeline, type TimelineEntry } from '@countersign/client';
+import type { Timeline, TimelineEntry } from '@countersign/client';
 import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { formatDuration } from '../duration.js';
 import { describeAmount, temporalWebLink } from '../payment-text.js';
 
 export default async function explain(options: CommonOptions & { as: string }, id: string): Promise<void> {

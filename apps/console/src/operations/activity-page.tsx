@@ -1,10 +1,10 @@
-import { formatDuration, type Activity, type ActivityPeriod, type Endings } from '@countersign/client';
+import type { Activity, ActivityPeriod, Endings } from '@countersign/client';
 import { NativeSelect } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useClient } from '../api/client.js';
 import { isRefusal } from '../api/process-api.js';
 import { formatCount } from '../format/count.js';
-import { formatSpan } from '../format/time.js';
+import { formatDuration, formatSpan } from '../format/time.js';
 import { useAddressState } from '../ui/address-state.js';
 import { Panel } from '../ui/panel.js';
 import { Stale, Unanswered } from '../ui/query-states.js';

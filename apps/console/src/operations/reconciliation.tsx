@@ -1,8 +1,9 @@
-import { formatDuration, type PastReconciliation } from '@countersign/client';
+import type { PastReconciliation } from '@countersign/client';
 import { Box, Button } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useClient } from '../api/client.js';
 import { formatCount } from '../format/count.js';
+import { formatDuration } from '../format/time.js';
 import { labelOf } from '../format/words.js';
 import { DataTable, type Column } from '../ui/data-table.js';
 import { Failure, Notice } from '../ui/notice.js';

@@ -1,4 +1,4 @@
-import { formatDuration, type Timeline as Told, type TimelineEntry as Entry } from '@countersign/client';
+import type { Timeline as Told, TimelineEntry as Entry } from '@countersign/client';
 import { Anchor, Text } from '@mantine/core';
 import {
   IconAlertTriangle,
@@ -15,7 +15,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Link } from 'react-router';
 import { useClient } from '../api/client.js';
 import { WorkflowLink } from '../cases/workflow-link.js';
-import { formatMoment } from '../format/time.js';
+import { formatDuration, formatMoment } from '../format/time.js';
 import { Roles, holds } from '../session/person.js';
 import { useSignedIn } from '../session/signed-in.js';
 import type { Tone } from '../ui/notice.js';

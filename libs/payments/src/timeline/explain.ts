@@ -14,6 +14,8 @@ export interface Situation {
   followUps: Run<FollowUp>[];
   /** What only the bank's own people may know. */
   inside: { entries: Entry[]; conversations: Conversation[]; unreachable: string[] } | undefined;
+  /** An operator has paused processing. */
+  paused: boolean;
   now: Date;
   retryTailMs: number;
 }
@@ -71,7 +73,7 @@ function explainEnding({ run, followUps, inside }: Situation): Explanation {
   };
 }
 
-function explainReview({ run, inside }: Situation): Explanation {
+function explainReview({ run, inside, now }: Situation): Explanation {
   if (!inside) {
     const nextAction = `Wait${run.cancelRequested ? '' : ', or ask to cancel it'}. ${NOT_AGAIN}`;
     return { standing: 'It is in review.', waitsFor: "The bank's decision", nextAction };
@@ -87,8 +89,12 @@ function explainReview({ run, inside }: Situation): Explanation {
   const { topic, terms, dueAt, openedAt } = open;
   const people = terms.people === 1 ? 'one person' : `${terms.people} different people`;
   const due = dueAt.toISOString();
+  const late =
+    run.deadlineAt && now > run.deadlineAt
+      ? ' Its deadline has passed, so it can be blocked or rejected, but not paid.'
+      : '';
   return {
-    standing: `It is in review${movesMoney(run) ? ', and its funds are reserved' : ''}.`,
+    standing: `It is in review${movesMoney(run) ? ', and its funds are reserved' : ''}.${late}`,
     waitsFor: `${titleOfReview(topic)}, by ${people} other than ${run.initiator}`,
     since: openedAt,
     nextAction:
@@ -98,7 +104,7 @@ function explainReview({ run, inside }: Situation): Explanation {
   };
 }
 
-function explainProcessing({ run, inside, now, retryTailMs }: Situation): Explanation {
+function explainProcessing({ run, inside, paused, now, retryTailMs }: Situation): Explanation {
   const { startAt, inChunk, batchId, unwinding } = run;
   if (inChunk && startAt && startAt > now) {
     return {
@@ -110,6 +116,8 @@ function explainProcessing({ run, inside, now, retryTailMs }: Situation): Explan
   const overdue = !inChunk && now.getTime() - run.statusAt.getTime() > retryTailMs;
   const pace = overdue ? 'It is taking longer than it should.' : 'It is being processed.';
   const wait = run.saga === PAYMENT ? `Wait. ${NOT_AGAIN}` : 'Wait.';
+  if (paused && inside && !unwinding)
+    return { standing: 'Processing is paused.', waitsFor: 'An operator to resume it', nextAction: wait };
   if (inChunk && !inside?.entries.some(({ kind }) => kind === 'step'))
     return {
       standing: pace,

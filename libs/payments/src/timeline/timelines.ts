@@ -23,16 +23,18 @@ export class Timelines {
     private readonly host: SagaHost,
     private readonly domains: Domains,
     private readonly retryTailMs: number,
+    private readonly clock: () => Date,
   ) {}
 
   async read(caller: Caller, correlationId: string): Promise<Timeline> {
     const run = await this.find(caller, correlationId);
     // Nothing that could tell a hit from a referral is even loaded for an outsider.
     const forStaff = isStaff(caller);
-    const [{ records, unreachable }, conversations, attempts] = await Promise.all([
+    const [{ records, unreachable }, conversations, attempts, paused = false] = await Promise.all([
       forStaff && movesMoney(run) ? recordsOf(this.domains, correlationId) : NO_RECORDS,
       forStaff ? this.host.conversations.of(this.db, correlationId) : [],
       followUpsOf(this.db, [run]),
+      this.host.pause?.isOn(),
     ]);
     const entries = entriesOf(run, records, conversations);
     const followUps = attempts.filter(({ status }) => forStaff || status === 'settled');
@@ -44,7 +46,14 @@ export class Timelines {
       reason: run.reason ?? undefined,
       workflowId: workflowOf(run),
       payment: isFollowUp(run) ? run.input.payment : undefined,
-      explanation: explain({ run, followUps, inside, now: new Date(), retryTailMs: this.retryTailMs }),
+      explanation: explain({
+        run,
+        followUps,
+        inside,
+        paused,
+        now: this.clock(),
+        retryTailMs: this.retryTailMs,
+      }),
       entries,
       journal: 'journal' in records ? journalOf(records.journal) : [],
       unreachable,
