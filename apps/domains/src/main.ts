@@ -3,6 +3,7 @@ import { CATALOGUE, DOMAIN_NAMES, domainSettings, serveDomains } from '@counters
 import { createHttpApp } from '@countersign/http';
 import { RpcServer, tlsSettings } from '@countersign/rpc';
 import { commaList, readEnvironment, runService, serviceSettings } from '@countersign/runtime';
+import { startTracing } from '@countersign/telemetry';
 import { z } from 'zod';
 
 const byOption = new Map(DOMAIN_NAMES.map((name) => [CATALOGUE[name].schema.schema.replace('_', '-'), name]));
@@ -18,6 +19,7 @@ const settingsSchema = z.object({
 
 await runService('domains', async (onStop) => {
   const settings = readEnvironment(settingsSchema);
+  await startTracing('domains', onStop);
   const names = [...byOption].filter(([option]) => settings.DOMAINS.includes(option)).map(([, name]) => name);
   const verifier = new TokenVerifier(settings);
 

@@ -1,7 +1,10 @@
 import { readEnvironment, runService } from '@countersign/runtime';
+import { startTracing } from '@countersign/telemetry';
 import { settingsSchema } from './settings.js';
 import { startTaskService } from './start.js';
 
 await runService('tasks', async (onStop) => {
-  await startTaskService(readEnvironment(settingsSchema), onStop);
+  const settings = readEnvironment(settingsSchema);
+  await startTracing('tasks', onStop);
+  await startTaskService(settings, onStop);
 });

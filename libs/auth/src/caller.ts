@@ -19,6 +19,8 @@ export const Roles = {
   auditors: 'auditors',
   /** Declare a saga, and serve its steps. */
   sagaWorkers: 'saga-workers',
+  /** Reads `/metrics`, and nothing else. */
+  monitoring: 'monitoring',
   /** Held by Countersign's own services. */
   seam: 'seam',
   domains: 'domains',

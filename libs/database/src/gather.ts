@@ -1,8 +1,11 @@
 import { Refusal } from '@countersign/runtime';
+import { inThisTrace } from '@countersign/telemetry';
 import { isDataError } from './sql-state.js';
 
 interface Waiting<Item, Answer> {
   item: Item;
+  /** A batch is written in the trace of its first item. */
+  write: (items: Item[]) => Promise<Answer[]>;
   resolve: (answer: Answer) => void;
   reject: (error: unknown) => void;
 }
@@ -36,7 +39,7 @@ export function gather<Item, Answer>(
 
   async function serve(batch: Waiting<Item, Answer>[]): Promise<void> {
     try {
-      const answers = await write(batch.map(({ item }) => item));
+      const answers = await (batch[0]?.write ?? write)(batch.map(({ item }) => item));
       batch.forEach(({ resolve }, index) => resolve(answers[index] as Answer));
     } catch (error) {
       if (batch.length > 1 && isDataError(error)) {
@@ -59,7 +62,7 @@ export function gather<Item, Answer>(
       if (queue.length >= MAX_WAITING) {
         throw new Refusal('overloaded', `More than ${MAX_WAITING} operations are waiting for the database.`);
       }
-      queue.push({ item, resolve, reject });
+      queue.push({ item, write: inThisTrace(write), resolve, reject });
       if (draining) return;
       draining = true;
       queueMicrotask(() => void drain());

@@ -1,6 +1,7 @@
 import 'reflect-metadata';
 import type { TokenVerifier } from '@countersign/auth';
 import { log, refusalOfIssues } from '@countersign/runtime';
+import { Metrics, type Gauges } from '@countersign/telemetry';
 import {
   Module,
   StandardSchemaValidationPipe,
@@ -15,6 +16,8 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import { AccessGuard } from './access.js';
 import { acceptBodies } from './bodies.js';
 import { HealthController, READINESS, type ReadinessChecks } from './health.controller.js';
+import { MetricsController } from './metrics.controller.js';
+import { observeRequests } from './observe-requests.js';
 import { ProblemFilter } from './problem.filter.js';
 import { shedLoad } from './shed-load.js';
 
@@ -22,6 +25,8 @@ export interface HttpAppOptions {
   modules: (Type | DynamicModule)[];
   verifier: TokenVerifier;
   readiness: ReadinessChecks;
+  /** What `/metrics` reads at each scrape, beside what the process has counted. */
+  gauges?: Gauges[];
   bodyLimitBytes?: number;
   /** How long a request's body may take to arrive. */
   requestTimeoutMs?: number;
@@ -29,7 +34,7 @@ export interface HttpAppOptions {
   filter?: ExceptionFilter;
 }
 
-@Module({ controllers: [HealthController] })
+@Module({ controllers: [HealthController, MetricsController] })
 class RootModule {}
 
 const nestLogger: LoggerService = {
@@ -38,7 +43,7 @@ const nestLogger: LoggerService = {
   error: (message: unknown) => log.error(String(message)),
 };
 
-/** A Nest application on Fastify with health checks, closed by default. The caller makes it listen. */
+/** A Nest application on Fastify with health checks and metrics, closed by default. The caller makes it listen. */
 export async function createHttpApp(options: HttpAppOptions): Promise<NestFastifyApplication> {
   const filter = options.filter ?? new ProblemFilter();
   const adapter = new FastifyAdapter({
@@ -49,13 +54,17 @@ export async function createHttpApp(options: HttpAppOptions): Promise<NestFastif
     frameworkErrors: (error: Error, request: unknown, reply: unknown) =>
       void filter.catch(error, new ExecutionContextHost([request, reply])),
   });
+  observeRequests(adapter.getInstance());
   acceptBodies(adapter.getInstance());
   shedLoad(adapter.getInstance());
   const app = await NestFactory.create<NestFastifyApplication>(
     {
       module: RootModule,
       imports: options.modules,
-      providers: [{ provide: READINESS, useValue: options.readiness }],
+      providers: [
+        { provide: READINESS, useValue: options.readiness },
+        { provide: Metrics, useValue: new Metrics(options.gauges ?? []) },
+      ],
     },
     adapter,
     { logger: nestLogger, abortOnError: false, bodyParser: false },

@@ -1,5 +1,6 @@
 import { Refusal, isOutage, log, type FieldProblem, type RefusalKind } from '@countersign/runtime';
-import { HttpException } from '@nestjs/common';
+import { HttpException, type ArgumentsHost } from '@nestjs/common';
+import { describeRequest } from './observe-requests.js';
 
 export interface HttpFailure {
   status: number;
@@ -27,12 +28,15 @@ const HEADERS: Record<number, Record<string, string>> = {
 };
 
 /** What to tell the caller about anything that a route threw. A defect is logged here, and not described. */
-export function httpFailure(error: unknown): HttpFailure {
-  const { status, detail, problems = [] } = classify(error);
+export function httpFailure(error: unknown, host: ArgumentsHost): HttpFailure {
+  const { status, detail, problems = [] } = classify(error, host);
   return { status, detail, problems, headers: HEADERS[status] ?? {} };
 }
 
-function classify(error: unknown): Pick<HttpFailure, 'status' | 'detail'> & Partial<HttpFailure> {
+function classify(
+  error: unknown,
+  host: ArgumentsHost,
+): Pick<HttpFailure, 'status' | 'detail'> & Partial<HttpFailure> {
   if (error instanceof Refusal) {
     return { status: STATUS[error.kind], detail: error.message, problems: error.problems };
   }
@@ -48,7 +52,7 @@ function classify(error: unknown): Pick<HttpFailure, 'status' | 'detail'> & Part
     if (![400, 413].includes(status)) return { status, detail: message };
     return { status, detail: message, problems: [{ field: 'body', message }] };
   }
-  log.error({ err: error }, 'a request failed');
+  log.error({ err: error, ...describeRequest(host.switchToHttp().getRequest()) }, 'a request failed');
   return isOutage(error)
     ? { status: 503, detail: 'A service that this depends on does not answer. Send the same request again.' }
     : { status: 500, detail: 'The request failed. The log of the service has the cause.' };

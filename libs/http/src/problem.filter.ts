@@ -7,7 +7,7 @@ import { httpFailure } from './http-failure.js';
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
-    const { status, detail, problems, headers } = httpFailure(error);
+    const { status, detail, problems, headers } = httpFailure(error, host);
     const errors = problems.map(({ field, message }) => ({ field, detail: message }));
     void host
       .switchToHttp()

@@ -1,5 +1,6 @@
 import type { TokenSource } from '@countersign/auth';
 import type { Service, ServiceDefinition } from '@countersign/contracts';
+import { currentTrace } from '@countersign/telemetry';
 import * as grpc from '@grpc/grpc-js';
 import { errorOf } from './status.js';
 import { channelCredentials, type TlsSettings } from './tls.js';
@@ -33,9 +34,12 @@ export function connect<Definition extends ServiceDefinition>(
     'grpc.enable_channelz': 0,
   });
 
-  async function authorization(): Promise<grpc.Metadata> {
+  async function headers(): Promise<grpc.Metadata> {
     const metadata = new grpc.Metadata();
     metadata.set('authorization', `Bearer ${await tokens.token()}`);
+    const trace = currentTrace();
+    if (trace) metadata.set('traceparent', trace.traceparent);
+    if (trace?.tracestate) metadata.set('tracestate', trace.tracestate);
     return metadata;
   }
 
@@ -43,7 +47,7 @@ export function connect<Definition extends ServiceDefinition>(
     const { path, requestSerialize: encode, responseDeserialize: decode } = onTheWire(definition, method);
 
     async function unary(request: unknown): Promise<unknown> {
-      const metadata = await authorization();
+      const metadata = await headers();
       const options = { deadline: Date.now() + deadlineMs };
       return new Promise((resolve, reject) => {
         client.makeUnaryRequest(path, encode, decode, request, metadata, options, (error, response) => {
@@ -54,7 +58,7 @@ export function connect<Definition extends ServiceDefinition>(
     }
 
     async function* streaming(request: unknown): AsyncIterable<unknown> {
-      const call = client.makeServerStreamRequest(path, encode, decode, request, await authorization());
+      const call = client.makeServerStreamRequest(path, encode, decode, request, await headers());
       try {
         yield* call;
       } catch (error) {

@@ -5,6 +5,7 @@ import type { RequestOf, ResultOf, ServiceDefinition } from '@countersign/contra
 import { Capacity, MAX_CALLS } from '@countersign/runtime';
 import * as grpc from '@grpc/grpc-js';
 import { HealthImplementation } from 'grpc-health-check';
+import { answerObserved } from './observe-call.js';
 import { reflectionOf } from './reflection.js';
 import { statusOf } from './status.js';
 import { serverCredentials, type TlsSettings } from './tls.js';
@@ -62,7 +63,7 @@ export class RpcServer {
       const handler = (handlers[name] as Handler).bind(handlers);
       const implementation = method.responseStream
         ? this.streaming(admit, handler)
-        : this.unary(admit, (request, caller, call) =>
+        : this.unary(`${definition.fullName}/${method.name}`, admit, (request, caller, call) =>
             this.intercept(
               { service, method: name, request, caller },
               async () => await handler(request, caller, call),
@@ -101,20 +102,12 @@ export class RpcServer {
     };
   }
 
-  private unary(admit: Admit, handler: Handler): grpc.handleUnaryCall<unknown, unknown> {
-    return (call, answer) => {
-      this.capacity
-        .run(async () =>
-          handler(call.request, await admit(call), {
-            ended: this.stopping.signal,
-            traceparent: call.metadata.get('traceparent')[0]?.toString(),
-          }),
-        )
-        .then(
-          (response) => answer(null, response),
-          (error: unknown) => answer(statusOf(error)),
-        );
-    };
+  private unary(method: string, admit: Admit, handler: Handler): grpc.handleUnaryCall<unknown, unknown> {
+    const context = { ended: this.stopping.signal };
+    return (call, answer) =>
+      answerObserved(method, call, answer, () =>
+        this.capacity.run(async () => handler(call.request, await admit(call), context)),
+      );
   }
 
   private streaming(admit: Admit, handler: Handler): grpc.handleServerStreamingCall<unknown, unknown> {

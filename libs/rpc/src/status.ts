@@ -14,14 +14,14 @@ const CODES: Record<RefusalKind, status> = {
 };
 
 /** What to tell the caller about anything that a handler threw. A defect is logged here, and not described. */
-export function statusOf(error: unknown): Partial<StatusObject> {
+export function statusOf(error: unknown, call: object = {}): Partial<StatusObject> {
   if (error instanceof Refusal && error.kind === 'overloaded') {
     // gRPC's own name for a time to retry, which a client with a retry policy obeys.
     const metadata = Metadata.fromHttp2Headers({ 'grpc-retry-pushback-ms': '1000' });
     return { code: CODES.overloaded, details: error.message, metadata };
   }
   if (error instanceof Refusal) return { code: CODES[error.kind], details: error.message };
-  log.error({ err: error }, 'a call failed');
+  log.error({ err: error, ...call }, 'a call failed');
   return isOutage(error)
     ? { code: status.UNAVAILABLE, details: 'A service that this depends on does not answer. Call again.' }
     : { code: status.INTERNAL, details: 'The call failed. The log of the service has the cause.' };

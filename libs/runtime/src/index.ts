@@ -2,7 +2,7 @@ export { BackgroundLoop } from './background-loop.js';
 export { Capacity, MAX_CALLS } from './capacity.js';
 export { Doorbell } from './doorbell.js';
 export { commaList, port, readEnvironment, serviceSettings } from './environment.js';
-export { failureCode, log } from './log.js';
+export { ALERTS, failureCode, log, logListeners } from './log.js';
 export { isOutage } from './outage.js';
 export { packageRoot } from './package-root.js';
 export { Refusal, parseOrRefuse, refusalOfIssues, type FieldProblem, type RefusalKind } from './refusal.js';

@@ -15,7 +15,7 @@ export class FlowableErrorFilter implements ExceptionFilter {
       return;
     }
     const { status, detail, problems, headers } =
-      error instanceof StepError ? stepFailure(error) : httpFailure(error);
+      error instanceof StepError ? stepFailure(error) : httpFailure(error, host);
     const phrase = STATUS_CODES[status] ?? '';
     void http
       .getResponse<FastifyReply>()

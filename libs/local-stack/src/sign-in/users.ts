@@ -26,6 +26,7 @@ export const DEMO_USERS = {
 const SERVICE_ACCOUNTS = {
   'payments-service': { roles: ['seam', 'domains'] },
   'tasks-service': { roles: ['seam'] },
+  prometheus: { roles: ['monitoring'] },
 };
 
 /** Those who sign in with client credentials. */
@@ -35,6 +36,7 @@ export const MACHINE_CLIENTS = [
   'client',
   'client-2',
   'saga-worker',
+  'prometheus',
 ] as const;
 
 export type DemoUser = keyof typeof DEMO_USERS;

@@ -1,0 +1,40 @@
+import type { OnStop } from '@countersign/runtime';
+import { z } from 'zod';
+
+const endpoint = z.url({ protocol: /^https?$/ }).optional();
+const protocol = z.enum(['http/protobuf', 'http/json', 'grpc']).optional();
+
+/** Those that choose an exporter. The SDK reads the others itself. */
+const otelVariables = z.object({
+  OTEL_TRACES_EXPORTER: z.enum(['otlp', 'none']).optional(),
+  OTEL_EXPORTER_OTLP_ENDPOINT: endpoint,
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: endpoint,
+  OTEL_EXPORTER_OTLP_PROTOCOL: protocol,
+  OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: protocol,
+});
+
+export type OtlpProtocol = NonNullable<z.output<typeof protocol>>;
+
+/** How the environment asks for traces to be exported, if it does. Empty means unset. */
+export function protocolAskedFor(environment: NodeJS.ProcessEnv): OtlpProtocol | undefined {
+  const set = Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ''));
+  if (set.OTEL_SDK_DISABLED?.toLowerCase() === 'true' || set.OTEL_TRACES_EXPORTER === 'none')
+    return undefined;
+  const { data, error } = otelVariables.safeParse(set);
+  if (error) {
+    const problems = error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`);
+    throw new Error(`The configuration is not valid. ${problems.join('; ')}`);
+  }
+  const asked =
+    data.OTEL_TRACES_EXPORTER ?? data.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? data.OTEL_EXPORTER_OTLP_ENDPOINT;
+  if (asked === undefined) return undefined;
+  return data.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL ?? data.OTEL_EXPORTER_OTLP_PROTOCOL ?? 'http/protobuf';
+}
+
+/** Call it before anything else starts, so that it stops last and exports the spans of the drain. */
+export async function startTracing(service: string, onStop: OnStop): Promise<void> {
+  const chosen = protocolAskedFor(process.env);
+  if (!chosen) return;
+  const { exportTraces } = await import('./export-traces.js');
+  onStop(await exportTraces(service, chosen));
+}
