@@ -1,5 +1,6 @@
 import type { timelines } from '@countersign/contracts';
 import type { Conversation, Run } from '@countersign/saga-host';
+import { DateTime } from 'luxon';
 import { RELEASE, RETURN, stands, type FollowUp } from '../follow-ups/follow-up.js';
 import { PAYMENT } from '../orders/payment-saga.js';
 import { reasonInWords } from '../reasons.js';
@@ -18,6 +19,7 @@ export interface Situation {
   paused: boolean;
   now: Date;
   retryTailMs: number;
+  timeZone: string;
 }
 
 const NOT_AGAIN = 'Do not send it again under another CorrelationID: both could be paid.';
@@ -104,12 +106,12 @@ function explainReview({ run, inside, now }: Situation): Explanation {
   };
 }
 
-function explainProcessing({ run, inside, paused, now, retryTailMs }: Situation): Explanation {
+function explainProcessing({ run, inside, paused, now, retryTailMs, timeZone }: Situation): Explanation {
   const { startAt, inChunk, batchId, unwinding } = run;
   if (inChunk && startAt && startAt > now) {
     return {
       standing: `It is scheduled, in the file ${batchId ?? ''}. No funds are reserved yet.`,
-      waitsFor: `Its execution date, ${startAt.toISOString().slice(0, 10)}`,
+      waitsFor: `Its execution date, ${DateTime.fromJSDate(startAt, { zone: timeZone }).toISODate() ?? ''}`,
       nextAction: `Wait, or cancel it before then. ${NOT_AGAIN}`,
     };
   }

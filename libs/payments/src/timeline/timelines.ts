@@ -9,7 +9,7 @@ import { isFollowUp } from '../follow-ups/follow-up.js';
 import { recordsOf } from '../reconciliation/records.js';
 import { isStaff } from '../staff.js';
 import { entriesOf } from './entries.js';
-import { explain } from './explain.js';
+import { explain, type Situation } from './explain.js';
 import { movesMoney } from './steps.js';
 
 export type Timeline = timelines.Timeline;
@@ -22,8 +22,7 @@ export class Timelines {
     private readonly db: Queryable,
     private readonly host: SagaHost,
     private readonly domains: Domains,
-    private readonly retryTailMs: number,
-    private readonly clock: () => Date,
+    private readonly time: Pick<Situation, 'retryTailMs' | 'timeZone'> & { clock: () => Date },
   ) {}
 
   async read(caller: Caller, correlationId: string): Promise<Timeline> {
@@ -51,8 +50,7 @@ export class Timelines {
         followUps,
         inside,
         paused,
-        now: this.clock(),
-        retryTailMs: this.retryTailMs,
+        now: this.time.clock(), ...this.time,
       }),
       entries,
       journal: 'journal' in records ? journalOf(records.journal) : [],

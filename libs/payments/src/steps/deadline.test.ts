@@ -1,0 +1,113 @@
+import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import {
+  Bench,
+  FROZEN,
+  HELD,
+  HOUR_MS,
+  LISTED,
+  PAID,
+  Stopped,
+  UNTOUCHED,
+  client,
+  euros,
+  operator,
+} from '../testing/bench.js';
+
+const deadlineMs = HOUR_MS;
+
+let bench;
+beforeAll(async () => void (bench = await Bench.open()));
+afterEach(async () => expect(await bench.breaks()).toEqual([]));
+afterAll(() => bench.close());
+
+const passDeadline = () => bench.pass(deadlineMs + 1);
+const lateFor = (step) => (activity, call) => (activity === step && passDeadline(), call());
+const dyingAfter = (step) => async (activity, call) => {
+  const answer = await call();
+  if (activity === step) throw new Stopped();
+  return answer;
+};
+
+describe('a payment that is not booked by its deadline', () => {
+  test.each(['reserveFunds', 'assessRisk', 'screenParties', 'postJournalEntry', 'bookFunds'])(
+    'never is, if that passes before %s',
+    async (step) => {
+      const order = await bench.order({ deadlineMs });
+      expect([await bench.tell(order.id, lateFor(step)), await bench.money(order)]).toEqual([
+        'rejected AB03',
+        UNTOUCHED,
+      ]);
+    },
+  );
+
+  test('never is, though its booking was sent in time', async () => {
+    const { positionKeeping } = bench.domains;
+    const { captureBooking } = positionKeeping;
+    const order = await bench.order({ deadlineMs });
+    positionKeeping.captureBooking = (request) => (passDeadline(), captureBooking(request));
+    const ending = await bench
+      .tell(order.id)
+      .finally(() => Object.assign(positionKeeping, { captureBooking }));
+    expect([ending, await bench.money(order)]).toEqual(['rejected AB03', UNTOUCHED]);
+  });
+
+  test('never is, though its referral was approved in time', async () => {
+    const order = await bench.pay({ deadlineMs, amount: euros('10000.00') });
+    await bench.deliver(order.id, 'approve');
+    passDeadline();
+    expect([await bench.tell(order.id), await bench.money(order)]).toEqual(['rejected AB03', UNTOUCHED]);
+  });
+});
+
+test('one that was booked in time is settled, though that is found out only afterwards', async () => {
+  const order = await bench.order({ deadlineMs });
+  expect(await bench.tell(order.id, dyingAfter('bookFunds'))).toBe('processing');
+  passDeadline();
+  expect([await bench.tell(order.id), await bench.money(order)]).toEqual(['settled', PAID]);
+  const { createdAt, deadlineAt } = await bench.side.payments.read(client, order.id);
+  expect(deadlineAt - createdAt).toBe(deadlineMs);
+});
+
+describe.each([
+  ['is in review', (id) => bench.tell(id)],
+  ['the saga never heard of', (id) => bench.tell(id, dyingAfter('screenParties'))],
+])('a hit that %s', (_which, begin) => {
+  test.each([
+    ['approve', 'rejected AB03', UNTOUCHED],
+    ['reject', 'rejected MS03', UNTOUCHED],
+    ['block', 'blocked', FROZEN],
+  ])('is held past the deadline until people %s it', async (decision, ending, money) => {
+    const order = await bench.order({ deadlineMs, creditorName: LISTED });
+    await begin(order.id);
+    passDeadline();
+    expect([await bench.tell(order.id), await bench.money(order)]).toEqual(['in_review', HELD]);
+    expect((await bench.side.timelines.read(operator, order.id)).explanation.standing).toMatch(
+      /deadline has passed/,
+    );
+    expect([await bench.decide(order.id, decision), await bench.money(order)]).toEqual([ending, money]);
+  });
+});
+
+test.each(['postJournalEntry', 'bookFunds'])(
+  'a block goes on if the deadline passes before %s',
+  async (step) => {
+    const order = await bench.pay({ deadlineMs, creditorName: LISTED });
+    await bench.deliver(order.id, 'block');
+    expect([await bench.tell(order.id, lateFor(step)), await bench.money(order)]).toEqual([
+      'blocked',
+      FROZEN,
+    ]);
+  },
+);
+
+test("a payment's deadline does not bind its return", async () => {
+  const order = await bench.pay({ deadlineMs });
+  passDeadline();
+  const id = await bench.start('return', operator, {
+    payment: order.id,
+    returnReason: 'AM05',
+    note: 'Twice',
+  });
+  await bench.tell(id);
+  expect([await bench.decide(id, 'approve'), await bench.money(order)]).toEqual(['settled', UNTOUCHED]);
+});
