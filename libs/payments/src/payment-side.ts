@@ -76,11 +76,15 @@ export function createPaymentSide({
   return {
     ...createFileSide({ db, host, payment, steps: activities, policy, clock }),
     host,
-    payments: new Payments(db, host.sagas, tailMs, policy.timeZone ?? 'UTC'),
+    payments: new Payments(db, host.sagas, tailMs, timeZone),
     followUps: new FollowUps(host.sagas),
     compliance: new Compliance(domains),
     stoppedHits: new StoppedHits(db, domains, timeZone),
-    timelines: new Timelines(db, host, domains, tailMs, clock),
+    timelines: new Timelines(db, host, domains, {
+      retryTailMs: tailMs,
+      timeZone,
+      clock,
+    }),
     accounts,
     ledger: new Ledger(domains.generalLedger, accounts, timeZone),
     statements: new Statements(db, domains.generalLedger, accounts, { timeZone, bic: policy.ourBic }),

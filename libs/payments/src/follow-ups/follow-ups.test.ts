@@ -246,6 +246,8 @@ describe('reconcile', () => {
     await own.tell(id);
     await own.decide(id, 'approve');
     await own.db.query(`${tampering} WHERE correlation_id = $1`, [id]);
-    expect(await own.breaks()).toContainEqual(expect.objectContaining({ subject: id, detail: expect.stringContaining(detail) }));
+    expect(await own.breaks()).toContainEqual(
+      expect.objectContaining({ subject: id, detail: expect.stringContaining(detail) }),
+    );
   });
 });

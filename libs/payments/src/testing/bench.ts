@@ -50,9 +50,14 @@ export class Bench {
     const database = await createTestDatabase();
     const db = await Database.open({ url: database.url, ...paymentSideSchema });
     const opened = await Promise.all(
-      DOMAIN_NAMES.map(async (name) => ({ name, db: await Database.open({ url: database.url, ...CATALOGUE[name].schema }) })),
+      DOMAIN_NAMES.map(async (name) => ({
+        name,
+        db: await Database.open({ url: database.url, ...CATALOGUE[name].schema }),
+      })),
     );
-    const domains = Object.fromEntries(opened.map(({ name, db: own }) => [name, CATALOGUE[name].create(own, clock)])) as Domains;
+    const domains = Object.fromEntries(
+      opened.map(({ name, db: own }) => [name, CATALOGUE[name].create(own, clock)]),
+    ) as Domains;
     const side = createPaymentSide({
       db,
       domains,
@@ -61,9 +66,14 @@ export class Bench {
       isRetry: () => true,
       policy: { hitDeadlineMs: 24 * HOUR_MS, referralDeadlineMs: 72 * HOUR_MS, ...policy },
       modelGrants: {},
-      workflows: () => ({ start: () => Promise.resolve(), wake: () => Promise.resolve(true), missing: () => Promise.resolve([]) }),
+      workflows: () => ({
+        start: () => Promise.resolve(),
+        wake: () => Promise.resolve(true),
+        missing: () => Promise.resolve([]),
+      }),
     });
-    const close = () => Promise.all([{ db }, ...opened].map((each) => each.db.close())).then(() => database.drop());
+    const close = () =>
+      Promise.all([{ db }, ...opened].map((each) => each.db.close())).then(() => database.drop());
     const bench = new Bench(db, domains, side, (ms) => void (aheadMs += ms), close);
     await bench.list();
     return bench;
@@ -120,7 +130,8 @@ export class Bench {
     const { host, activities } = this.side;
     const row = async () => (await host.runs.read(id)) ?? assert.fail(`There is no saga ${id}.`);
     const saga = new Saga<PaymentSteps>(id, {
-      call: ({ activity, input }) => around(activity, () => activities[activity as keyof PaymentSteps](input as never)),
+      call: ({ activity, input }) =>
+        around(activity, () => activities[activity as keyof PaymentSteps](input as never)),
       wait: () => Promise.reject(new Stopped()),
       show: () => undefined,
     });
@@ -134,14 +145,19 @@ export class Bench {
   /** Delivers these people's decision on the saga's open review, as the seam would. */
   async deliver(id: string, outcome: string, people = OFFICERS): Promise<void> {
     const { conversations, seamHandler } = this.side.host;
-    const { step, factsDigest } = (await conversations.of(this.db, id)).find(({ state }) => state === 'open') ?? assert.fail(`No review of ${id} is open.`);
+    const { step, factsDigest } =
+      (await conversations.of(this.db, id)).find(({ state }) => state === 'open') ??
+      assert.fail(`No review of ${id} is open.`);
     const votes = people.map((subject) => ({
       subject,
       decision: outcome,
       groups: ['compliance'],
       ticked: [],
     }));
-    const body = { $case: 'processDecided', value: { outcome, votes, factsDigest, processInstanceId: id } } as const;
+    const body = {
+      $case: 'processDecided',
+      value: { outcome, votes, factsDigest, processInstanceId: id },
+    } as const;
     await this.db.transaction((tx) => seamHandler.apply(tx, { correlationId: id, step, body }));
   }
 
@@ -155,7 +171,7 @@ export class Bench {
     const accounts = await Promise.all(
       [debtorAccount, creditorAccount].map((id) => this.side.accounts.read(operator, id)),
     );
-    return accounts.map(({ booked, reserved }) => `${booked.value}/${reserved.value}`).join(' ');
+    return accounts.map(({ booked, reserved }) => [booked?.value, reserved?.value].join('/')).join(' ');
   }
 
   async breaks(): Promise<object[]> {
