@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sketch } from '@countersign/bpmn';
+import { figure, type Figure } from '../figure.js';
+import { COUNTERSIGN, Contender, FLOWABLE } from './contenders.js';
+
+const BACKLOG = 100_000;
+/** These jobs go first and are not timed, so that a JVM is warm. */
+const WARM_UP = 30_000;
+const STARTERS = 16;
+const STALLED_MS = 120_000;
+
+const WORK = 'flowable:expression="${amount + 1}" flowable:resultVariableName="total"';
+export const MODELS = {
+  'async jobs': [`<serviceTask id="work" flowable:async="true" ${WORK}/><endEvent id="end"/>`, 'start -> work -> end'],
+  'due timers': [
+    `<intermediateCatchEvent id="wait">${sketch.timer('timeDuration', 'PT1S')}</intermediateCatchEvent>`,
+    `<serviceTask id="work" ${WORK}/><endEvent id="end"/>`,
+    'start -> wait -> work -> end',
+  ],
+};
+
+/** A backlog of async jobs, and one of due timers, beside Flowable's async executor. Each job ends an instance. */
+export default async function compareJobs(scale = 1): Promise<Figure[]> {
+  const [size, warmUp] = [Math.round(BACKLOG * scale), Math.round(WARM_UP * scale)];
+  const figures = [];
+  for (const [name, parts] of Object.entries(MODELS)) {
+    const [ours = 0, peer = 0] = await Contender.use([COUNTERSIGN, FLOWABLE], async (...contenders) => {
+      const rates = [];
+      for (const contender of contenders) rates.push(await timeBacklog(contender, parts, size, warmUp));
+      return rates;
+    });
+    figures.push(figure(`jobs: ${name} a second, backlog of ${size}`, ours, peer, ours / peer, { atLeast: 3 }));
+  }
+  return figures;
+}
+
+/** The backlog grows while the executor is off, and the engine is then started again with it on. */
+export async function timeBacklog(contender: Contender, parts: string[], size: number, warmUp: number): Promise<number> {
+  await contender.start({ runsJobs: false });
+  await contender.api.deploy('backlog', ...parts);
+  let unstarted = size + warmUp;
+  await Promise.all(
+    Array.from({ length: STARTERS }, async () => {
+      while (unstarted-- > 0) await contender.api.start('backlog', { amount: 1 });
+    }),
+  );
+  await contender.expect('jobs', size + warmUp);
+  await contender.db.query('VACUUM ANALYZE');
+
+  await contender.start({ runsJobs: true });
+  const from = await untilLeft(contender, size);
+  const to = await untilLeft(contender, 0);
+  if (from.left < size / 2) throw new Error(`${contender.kind.name} was done too soon to be timed. Use a larger scale.`);
+  await contender.expect('ended', size + warmUp);
+  await contender.stop();
+  const perSecond = (from.left * 1_000) / (to.at - from.at);
+  console.log(`${contender.kind.name}: ${perSecond.toFixed(0)} jobs a second`);
+  return perSecond;
+}
+
+async function untilLeft(contender: Contender, most: number): Promise<{ left: number; at: number }> {
+  for (let last = { left: Infinity, at: 0 }; ; ) {
+    const now = { left: await contender.count('jobs'), at: performance.now() };
+    if (now.left <= most) return now;
+    if (now.left < last.left) last = now;
+    if (now.at - last.at > STALLED_MS) throw new Error(`${contender.kind.name} has stopped with ${now.left} jobs left.`);
+    // Counting takes from the engine's time, so it is done seldom until the mark is near.
+    await sleep(now.left - most > 5_000 ? 1_000 : 100);
+  }
+}
