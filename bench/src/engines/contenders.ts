@@ -1,5 +1,11 @@
 import { join } from 'node:path';
-import { SupervisedProcess, probeHttp, startFlowable, startStack, type Stack } from '@countersign/local-stack';
+import {
+  SupervisedProcess,
+  probeHttp,
+  startFlowable,
+  startStack,
+  type Stack,
+} from '@countersign/local-stack';
 import { packageRoot } from '@countersign/runtime';
 import { createTestDatabase } from '@countersign/testing';
 import pg from 'pg';
@@ -57,12 +63,18 @@ export const COUNTERSIGN: Kind = {
 export const FLOWABLE: Kind = {
   name: 'Flowable',
   launch: ({ folder }, databaseUrl, runsJobs) =>
-    startFlowable({ databaseUrl, runsJobs, logFile: join(folder, 'logs', 'flowable.log'), onProgress: console.error }),
+    startFlowable({
+      databaseUrl,
+      runsJobs,
+      logFile: join(folder, 'logs', 'flowable.log'),
+      onProgress: console.error,
+    }),
   signIn: () => (user) => Promise.resolve({ 'x-user': user }),
   counts: {
     jobs: 'SELECT (SELECT count(*) FROM act_ru_job) + (SELECT count(*) FROM act_ru_timer_job)',
     ended: 'SELECT count(*) FROM act_hi_procinst WHERE end_act_id_ IS NOT NULL',
-    completedTasks: 'SELECT count(*) FROM act_hi_taskinst WHERE end_time_ IS NOT NULL AND delete_reason_ IS NULL',
+    completedTasks:
+      'SELECT count(*) FROM act_hi_taskinst WHERE end_time_ IS NOT NULL AND delete_reason_ IS NULL',
   },
 };
 
@@ -73,7 +85,10 @@ export class Contender {
   private running: Running | undefined;
 
   /** Gives `work` these engines, not yet started, on one new PostgreSQL server. */
-  static async use<Result>(kinds: Kind[], work: (...contenders: Contender[]) => Promise<Result>): Promise<Result> {
+  static async use<Result>(
+    kinds: Kind[],
+    work: (...contenders: Contender[]) => Promise<Result>,
+  ): Promise<Result> {
     const stack = await startStack({ parts: ['postgres', 'signIn'] });
     const contenders: Contender[] = [];
     try {
@@ -116,7 +131,8 @@ export class Contender {
   /** Fails the run if work was lost or done twice. */
   async expect(what: keyof Kind['counts'], expected: number): Promise<void> {
     const found = await this.count(what);
-    if (found !== expected) throw new Error(`Expected ${this.kind.name} to have ${expected} ${what}, but it has ${found}.`);
+    if (found !== expected)
+      throw new Error(`Expected ${this.kind.name} to have ${expected} ${what}, but it has ${found}.`);
   }
 
   /** Tables and indexes, with no dead rows. */

@@ -11,7 +11,10 @@ const STALLED_MS = 120_000;
 
 const WORK = 'flowable:expression="${amount + 1}" flowable:resultVariableName="total"';
 export const MODELS = {
-  'async jobs': [`<serviceTask id="work" flowable:async="true" ${WORK}/><endEvent id="end"/>`, 'start -> work -> end'],
+  'async jobs': [
+    `<serviceTask id="work" flowable:async="true" ${WORK}/><endEvent id="end"/>`,
+    'start -> work -> end',
+  ],
   'due timers': [
     `<intermediateCatchEvent id="wait">${sketch.timer('timeDuration', 'PT1S')}</intermediateCatchEvent>`,
     `<serviceTask id="work" ${WORK}/><endEvent id="end"/>`,
@@ -29,13 +32,20 @@ export default async function compareJobs(scale = 1): Promise<Figure[]> {
       for (const contender of contenders) rates.push(await timeBacklog(contender, parts, size, warmUp));
       return rates;
     });
-    figures.push(figure(`jobs: ${name} a second, backlog of ${size}`, ours, peer, ours / peer, { atLeast: 3 }));
+    figures.push(
+      figure(`jobs: ${name} a second, backlog of ${size}`, ours, peer, ours / peer, { atLeast: 3 }),
+    );
   }
   return figures;
 }
 
 /** The backlog grows while the executor is off, and the engine is then started again with it on. */
-export async function timeBacklog(contender: Contender, parts: string[], size: number, warmUp: number): Promise<number> {
+export async function timeBacklog(
+  contender: Contender,
+  parts: string[],
+  size: number,
+  warmUp: number,
+): Promise<number> {
   await contender.start({ runsJobs: false });
   await contender.api.deploy('backlog', ...parts);
   let unstarted = size + warmUp;
@@ -50,7 +60,8 @@ export async function timeBacklog(contender: Contender, parts: string[], size: n
   await contender.start({ runsJobs: true });
   const from = await untilLeft(contender, size);
   const to = await untilLeft(contender, 0);
-  if (from.left < size / 2) throw new Error(`${contender.kind.name} was done too soon to be timed. Use a larger scale.`);
+  if (from.left < size / 2)
+    throw new Error(`${contender.kind.name} was done too soon to be timed. Use a larger scale.`);
   await contender.expect('ended', size + warmUp);
   await contender.stop();
   const perSecond = (from.left * 1_000) / (to.at - from.at);
@@ -59,11 +70,12 @@ export async function timeBacklog(contender: Contender, parts: string[], size: n
 }
 
 async function untilLeft(contender: Contender, most: number): Promise<{ left: number; at: number }> {
-  for (let last = { left: Infinity, at: 0 }; ; ) {
+  for (let last = { left: Infinity, at: 0 }; ;) {
     const now = { left: await contender.count('jobs'), at: performance.now() };
     if (now.left <= most) return now;
     if (now.left < last.left) last = now;
-    if (now.at - last.at > STALLED_MS) throw new Error(`${contender.kind.name} has stopped with ${now.left} jobs left.`);
+    if (now.at - last.at > STALLED_MS)
+      throw new Error(`${contender.kind.name} has stopped with ${now.left} jobs left.`);
     // Counting takes from the engine's time, so it is done seldom until the mark is near.
     await sleep(now.left - most > 5_000 ? 1_000 : 100);
   }

@@ -27,7 +27,8 @@ const SHAPES: Record<string, Shape> = {
   'parallel, async': automatic(false, true),
   'sequential, async': automatic(true, true),
   'parallel user tasks': {
-    xml: (size) => `<userTask id="each" flowable:candidateGroups="compliance">${sketch.multiInstance(size)}</userTask>`,
+    xml: (size) =>
+      `<userTask id="each" flowable:candidateGroups="compliance">${sketch.multiInstance(size)}</userTask>`,
     async finish({ api }, instanceId) {
       const path = `runtime/tasks?size=1000&processInstanceId=${instanceId}`;
       for (const { id } of (await api.call<{ data: { id: string }[] }>('officer-1', path)).data)
@@ -44,11 +45,13 @@ export default function compareSizes(): Promise<Figure[]> {
     let started = 0;
     for (const [name, { xml, finish }] of Object.entries(SHAPES)) {
       const samples = new Map(SIZES.map((size): [number, number[]] => [size, []]));
-      for (const size of SIZES) await ours.api.deploy(`of${size}`, xml(size), '<endEvent id="end"/>', 'start -> each -> end');
+      for (const size of SIZES)
+        await ours.api.deploy(`of${size}`, xml(size), '<endEvent id="end"/>', 'start -> each -> end');
       for (let round = 0; round <= ROUNDS; round++) {
         for (const [size, times] of samples) {
           const begun = performance.now();
-          for (let done = 0; done < WORK_PER_ROUND; done += size, started++) await finish(ours, await ours.api.start(`of${size}`));
+          for (let done = 0; done < WORK_PER_ROUND; done += size, started++)
+            await finish(ours, await ours.api.start(`of${size}`));
           // The first round warms up.
           if (round > 0) times.push(((performance.now() - begun) * 1_000) / WORK_PER_ROUND);
         }

@@ -28,12 +28,15 @@ export class ProcessApi {
     });
     const [response] = (await once(call.end(body && JSON.stringify(body)), 'response')) as [IncomingMessage];
     const answer = await text(response);
-    if ((response.statusCode ?? 500) >= 300) throw new Error(`${path} answered ${response.statusCode}: ${answer}`);
+    if ((response.statusCode ?? 500) >= 300)
+      throw new Error(`${path} answered ${response.statusCode}: ${answer}`);
     return (answer ? JSON.parse(answer) : undefined) as Answer;
   }
 
   async deploy(key: string, ...parts: string[]): Promise<void> {
-    const xml = sketch.diagram(key, ...parts).replace('<definitions', '<definitions targetNamespace="urn:bench"');
+    const xml = sketch
+      .diagram(key, ...parts)
+      .replace('<definitions', '<definitions targetNamespace="urn:bench"');
     const body = new FormData();
     body.set('file', new Blob([xml]), `${key}.bpmn20.xml`);
     const response = await fetch(`${this.url}/process-api/repository/deployments`, {

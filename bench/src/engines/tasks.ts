@@ -41,7 +41,10 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
       await contender.stop();
       results.push({
         rate: median(rounds.map(({ perSecond }) => perSecond)),
-        p99: percentile(rounds.flatMap(({ latenciesMs }) => latenciesMs), 0.99),
+        p99: percentile(
+          rounds.flatMap(({ latenciesMs }) => latenciesMs),
+          0.99,
+        ),
         bytes: ((await contender.storedBytes()) - emptyBytes) / approvals,
         memory,
       });
@@ -60,7 +63,11 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
 }
 
 export async function load({ api, kind, db }: Contender, seconds: number): Promise<Round> {
-  const round = await closedLoop({ clients: CLIENTS, seconds }, () => approve(api), () => Promise.resolve());
+  const round = await closedLoop(
+    { clients: CLIENTS, seconds },
+    () => approve(api),
+    () => Promise.resolve(),
+  );
   // Or a short run would end before autovacuum has told the planner how the tables have grown.
   await db.query('VACUUM ANALYZE');
   console.log(`${kind.name}: ${round.perSecond.toFixed(0)} approvals a second`);

@@ -1,4 +1,4 @@
-import { sql, type Database, type Queryable, type Transaction } from '@countersign/database';
+import { rowWrite, sql, type Database, type Queryable, type Transaction } from '@countersign/database';
 import { BackgroundLoop, Refusal, log } from '@countersign/runtime';
 import pLimit from 'p-limit';
 import type { z } from 'zod';
@@ -23,8 +23,11 @@ const SEAL_EVERY_MS = 1_000;
 const SEAL_PATIENCE_MS = 10_000;
 const MAX_SUBJECT = 300;
 
-const insert = sql(`
-  INSERT INTO audit_entries (chain, seq, at, subject, actor, events, hash, tag) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`);
+const INSERT = 'INSERT INTO audit_entries (chain, seq, at, subject, actor, events, hash, tag)';
+const insert = rowWrite(
+  `${INSERT} VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+  `${INSERT} SELECT * FROM unnest($1::uuid[], $2::int[], $3::timestamptz[], $4::text[], $5::text[], $6::json[], $7::bytea[], $8::bigint[])`,
+);
 const lockChain = sql("SELECT pg_advisory_xact_lock(hashtextextended('countersign audit ' || $1, 0))");
 const headOf = sql<Head>(
   'SELECT chain, seq, hash FROM audit_entries WHERE chain = $1 ORDER BY seq DESC LIMIT 1',

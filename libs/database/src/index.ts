@@ -1,5 +1,6 @@
 export { Database, type DatabaseOptions } from './database.js';
 export { gather } from './gather.js';
+export { listWrite, rowWrite, sendMerged, type Write } from './merging.js';
 export { sqlState } from './sql-state.js';
 export { sql, type Parameter, type Queryable, type Statement } from './statement.js';
 export { toJson } from './to-json.js';

@@ -2,6 +2,7 @@ import type { AuditTrail } from '@countersign/audit';
 import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Transaction } from '@countersign/database';
 import type { CallSlots } from './commands/call-slots.js';
+import type { GroupCommit } from './commands/group-commit.js';
 import type { Handlers } from './commands/handlers.js';
 import type { InstanceLocks } from './commands/instance-locks.js';
 import type { StateStore } from './commands/state-store.js';
@@ -15,6 +16,8 @@ export interface EngineContext {
   audit: AuditTrail;
   db: Database;
   definitions: Definitions;
+  /** For starts, and for commands on the task whose id is given. */
+  groups: GroupCommit<string>;
   handlers: Handlers;
   locks: InstanceLocks;
   questionGroups: readonly string[];

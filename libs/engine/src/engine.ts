@@ -8,6 +8,8 @@ import { readDossier, type Dossier } from './audit/dossier.js';
 import { CallSlots } from './commands/call-slots.js';
 import { Handlers, type WorkOptions } from './commands/handlers.js';
 import { Command } from './commands/command.js';
+import { GroupCommit } from './commands/group-commit.js';
+import { lockThoseFree } from './commands/instance-row.js';
 import { InstanceLocks } from './commands/instance-locks.js';
 import { StateStore } from './commands/state-store.js';
 import type { EngineContext, SagaPort } from './context.js';
@@ -101,6 +103,7 @@ export class Engine {
       now,
       handlers: new Handlers(options),
       definitions: new Definitions(),
+      groups: new GroupCommit(db, (tx, taskIds) => lockThoseFree(tx, 'task', taskIds)),
       locks: new InstanceLocks(db, (tx, row) => Command.of(this.context, tx, row)),
       slots: new CallSlots(callsAtOnce),
       states: new StateStore(),

@@ -2,7 +2,8 @@ import { chainOf, type AuditEvent, type Chain, type ReadEntry } from '@countersi
 import type { Caller } from '@countersign/auth';
 import { Refusal, log } from '@countersign/runtime';
 import { maySee } from '../access.js';
-import type { Command } from '../commands/command.js';
+import { ALONE } from '../commands/group-commit.js';
+import { Command } from '../commands/command.js';
 import { loadInstance, type Lookup } from '../commands/instance-row.js';
 import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
@@ -54,16 +55,21 @@ export async function attempt(
   decide: (command: Command) => void | Promise<void>,
 ): Promise<void> {
   let instanceId: string | undefined;
+  async function work(command: Command | undefined): Promise<void> {
+    instanceId = command?.instance.id;
+    if (!command || !maySee(caller, command.instance)) {
+      throw notFound(lookup === 'task' ? 'task' : 'process instance', id);
+    }
+    await decide(command);
+    await command.finish(caller.subject);
+  }
   try {
-    await context.locks.transaction(async (_tx, lock) => {
-      const command = await lock(lookup, id);
-      instanceId = command?.instance.id;
-      if (!command || !maySee(caller, command.instance)) {
-        throw notFound(lookup === 'task' ? 'task' : 'process instance', id);
-      }
-      await decide(command);
-      await command.finish(caller.subject);
-    });
+    const { groups, locks } = context;
+    const done =
+      lookup === 'task'
+        ? await groups.on(id, async (tx, row) => work(await Command.of(context, tx, row)))
+        : ALONE;
+    if (done === ALONE) await locks.transaction(async (_tx, lock) => work(await lock(lookup, id)));
   } catch (error) {
     if (instanceId)
       await recordRefusal(context, refusalsOf(instanceId), caller, `${action} ${lookup} ${id}`, error);

@@ -26,13 +26,20 @@ export class Call implements CallHost {
   private fired = 0;
   private committing = Promise.resolve();
   private ended = false;
+  private hasAsked = false;
+  private hasReturned = false;
 
   constructor(
     { handlers }: EngineContext,
     readonly effect: HandlerCall,
   ) {
-    this.result = handlers.call(effect, this);
+    this.result = handlers.call(effect, this).finally(() => (this.hasReturned = true));
     this.stopped = Promise.race([this.asked.promise, this.result.catch(() => undefined)]);
+  }
+
+  /** It is over, and never asked for the transaction. So its result is all there is to it, and serves any attempt. */
+  get isSelfContained(): boolean {
+    return this.hasReturned && !this.hasAsked;
   }
 
   /** Serves it to its end, and then runs what it triggered. A failed commit fails the call, even if it was caught. */
@@ -98,6 +105,7 @@ export class Call implements CallHost {
   }
 
   private async command(): Promise<Command> {
+    this.hasAsked = true;
     this.asked.resolve(undefined);
     const command = await this.served.promise;
     if (!command || this.ended) throw new Error('This call has ended.');

@@ -22,6 +22,7 @@ import { commitSoFar, keepFailure } from './checkpoint.js';
 import { isDeadlock } from './instance-locks.js';
 import { loadInstance, type InstanceRow, type Lookup } from './instance-row.js';
 import { LoadedRun } from './loaded-run.js';
+import { NeedsOwnTransaction, Share } from './share.js';
 import { write, type Baseline } from './write.js';
 import type { NewInstance } from './write-instance.js';
 
@@ -147,7 +148,10 @@ export class Command {
   private async call(effect: HandlerCall): Promise<HandlerResult> {
     const { context, tx, instance } = this;
     const begun = this.calledAhead[0]?.effect.idempotencyKey === effect.idempotencyKey;
-    const giveBack = MAY_BE_SLOW.includes(effect.work.kind)
+    const mayBeSlow =
+      MAY_BE_SLOW.includes(effect.work.kind) && !(begun && this.calledAhead[0]?.isSelfContained);
+    if (mayBeSlow && tx instanceof Share) tx.leave();
+    const giveBack = mayBeSlow
       ? await context.slots.take(tx, { review: !!instance.review, begun })
       : undefined;
     try {
@@ -158,6 +162,8 @@ export class Command {
   }
 
   private async perform(effect: Effect): Promise<HandlerResult | undefined> {
+    if (this.tx instanceof Share && (effect.type === 'commit' || effect.type === 'broadcast'))
+      this.tx.leave();
     switch (effect.type) {
       case 'call-handler':
         return this.call(effect);
@@ -190,5 +196,5 @@ export class Command {
 
 /** Neither an optional activity nor a job's attempts absorb these. */
 function isNoFaultOfModel(error: unknown): boolean {
-  return error instanceof NoSlot || isDeadlock(error);
+  return error instanceof NoSlot || error instanceof NeedsOwnTransaction || isDeadlock(error);
 }

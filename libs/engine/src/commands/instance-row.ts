@@ -22,11 +22,12 @@ const ROOT_OF = {
 
 export type Lookup = keyof typeof ROOT_OF;
 
+const COLUMNS = 'id, state, review, involved, audit_seq AS "auditSeq", audit_hash AS "auditHash"';
+
 const statements = (suffix: string) => {
   const by = (lookup: Lookup) =>
     sql<InstanceRow>(`
-      SELECT id, state, review, involved, audit_seq AS "auditSeq", audit_hash AS "auditHash"
-      FROM instances WHERE id = ${ROOT_OF[lookup]} ${suffix}`);
+      SELECT ${COLUMNS} FROM instances WHERE id = ${ROOT_OF[lookup]} ${suffix}`);
   return { instance: by('instance'), task: by('task') };
 };
 // A statement that waited for the lock returns the row as its last holder left it. No other table would be so fresh.
@@ -43,6 +44,24 @@ export async function loadInstance(
   id: string,
 ): Promise<InstanceRow | undefined> {
   return isUuid(id) ? (await db.query(STATEMENTS[mode][lookup], [id]))[0] : undefined;
+}
+
+const lockEach = (lookup: Lookup) =>
+  sql<InstanceRow & { wanted: string }>(`
+    SELECT wanted, found.* FROM unnest($1::uuid[]) wanted, LATERAL (
+      SELECT ${COLUMNS} FROM instances WHERE id = ${ROOT_OF[lookup].replace('$1', 'wanted')} FOR NO KEY UPDATE SKIP LOCKED) found`);
+const LOCK_EACH = { instance: lockEach('instance'), task: lockEach('task') };
+
+/** For each id, its instance, if there is one and nobody else has locked it. */
+export async function lockThoseFree(
+  db: Queryable,
+  lookup: Lookup,
+  ids: string[],
+): Promise<(InstanceRow | undefined)[]> {
+  if (ids.length === 1) return [await loadInstance(db, 'lock if free', lookup, ids[0] ?? '')];
+  const rows = await db.query(LOCK_EACH[lookup], [ids.filter((id) => isUuid(id))]);
+  const byId = new Map(rows.map((row) => [row.wanted, row]));
+  return ids.map((id) => byId.get(id.toLowerCase()));
 }
 
 const ROOT_ID = {

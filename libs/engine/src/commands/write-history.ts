@@ -1,7 +1,7 @@
 import type { Change, Run } from '@countersign/bpmn';
-import { sql, type Transaction } from '@countersign/database';
+import { listWrite, type Transaction } from '@countersign/database';
 
-const saveActivities = sql(`
+const saveActivities = listWrite(`
   INSERT INTO activities SELECT * FROM json_populate_recordset(null::activities, $1)
   ON CONFLICT (instance_id, token_id) DO UPDATE SET ended_at = excluded.ended_at, delete_reason = excluded.delete_reason`);
 

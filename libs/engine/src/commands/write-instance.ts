@@ -1,5 +1,5 @@
 import type { Change, Run, Token } from '@countersign/bpmn';
-import { sql, type Transaction } from '@countersign/database';
+import { rowWrite, sql, type Transaction } from '@countersign/database';
 import type { InstanceRow } from './instance-row.js';
 import type { StoredState } from './state-store.js';
 import type { Baseline } from './write.js';
@@ -8,20 +8,38 @@ export interface NewInstance {
   name: string | null;
 }
 
-const insert = sql(`
-  INSERT INTO instances (id, variables, variable_types, ended_at, end_element, delete_reason, audit_seq, audit_hash,
-    involved, review, state, root_id, parent_id, name, started_at, definition_id, business_key, started_by, start_element)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)`);
+const COLUMNS = `id, variables, variable_types, ended_at, end_element, delete_reason, audit_seq, audit_hash, involved, review, state`;
+const ORIGIN = 'root_id, parent_id, name, started_at, definition_id, business_key, started_by, start_element';
+const ARRAYS = `$1::uuid[], $2::json[], $3::json[], $4::timestamptz[], $5::text[], $6::text[], $7::int[], $8::bytea[],
+  $9::json[], $10::json[], $11::json[]`;
+const INVOLVED =
+  'CASE WHEN given.involved IS NOT NULL THEN ARRAY(SELECT json_array_elements_text(given.involved)) END';
+
+const insert = rowWrite(
+  `INSERT INTO instances (${COLUMNS}, ${ORIGIN})
+  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)`,
+  `INSERT INTO instances (${COLUMNS}, ${ORIGIN}) SELECT ${COLUMNS.replace('involved', INVOLVED)}, ${ORIGIN}
+  FROM unnest(${ARRAYS}, $12::uuid[], $13::uuid[], $14::text[], $15::timestamptz[], $16::text[], $17::text[], $18::text[], $19::text[])
+    given (${COLUMNS}, ${ORIGIN})`,
+);
 
 /** What has not changed is not sent, and an instance ends only once. */
-const PROGRESS = `
-  variables = coalesce($2, variables), variable_types = coalesce($3, variable_types),
-  ended_at = coalesce(ended_at, $4), end_element = coalesce(end_element, $5), delete_reason = coalesce(delete_reason, $6)`;
+const progressFrom = (...[variables, types, endedAt, element, reason]: string[]) => `
+  variables = coalesce(${variables}, i.variables), variable_types = coalesce(${types}, i.variable_types),
+  ended_at = coalesce(i.ended_at, ${endedAt}), end_element = coalesce(i.end_element, ${element}),
+  delete_reason = coalesce(i.delete_reason, ${reason})`;
+const PROGRESS = progressFrom('$2', '$3', '$4', '$5', '$6');
 
-const updateRoot = sql(`
-  UPDATE instances SET ${PROGRESS}, audit_seq = $7, audit_hash = $8, involved = coalesce($9, involved), review = $10, state = $11
-  WHERE id = $1`);
-const updateCalled = sql(`UPDATE instances SET ${PROGRESS} WHERE id = $1`);
+const updateRoot = rowWrite(
+  `UPDATE instances i SET ${PROGRESS}, audit_seq = $7, audit_hash = $8, involved = coalesce($9, involved), review = $10, state = $11
+  WHERE id = $1`,
+  `UPDATE instances i
+  SET ${progressFrom('given.variables', 'given.variable_types', 'given.ended_at', 'given.end_element', 'given.delete_reason')},
+    audit_seq = given.audit_seq, audit_hash = given.audit_hash, involved = coalesce(${INVOLVED}, i.involved),
+    review = given.review, state = given.state
+  FROM unnest(${ARRAYS}) given (${COLUMNS}) WHERE i.id = ANY($1) AND i.id = given.id`,
+);
+const updateCalled = sql(`UPDATE instances i SET ${PROGRESS} WHERE id = $1`);
 const shareInvolved = sql('UPDATE instances SET involved = $2 WHERE root_id = $1 AND id <> $1');
 
 type ChangeOf<Type> = Extract<Change, { type: Type }>;

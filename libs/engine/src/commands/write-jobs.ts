@@ -1,10 +1,10 @@
 import { DEFAULT_RETRY, type Change, type FlowNode, type Job, type Run } from '@countersign/bpmn';
-import { sql, type Transaction } from '@countersign/database';
+import { listWrite, rowWrite, sql, type Transaction } from '@countersign/database';
 import type { EngineContext } from '../context.js';
 import { topicOf } from '../jobs/job-store.js';
 
-const insertJobs = sql('INSERT INTO jobs SELECT * FROM json_populate_recordset(null::jobs, $1)');
-const deleteJob = sql('DELETE FROM jobs WHERE id = $1');
+const insertJobs = listWrite('INSERT INTO jobs SELECT * FROM json_populate_recordset(null::jobs, $1)');
+const deleteJob = rowWrite('DELETE FROM jobs WHERE id = $1', 'DELETE FROM jobs WHERE id = ANY($1)');
 const nextInLine = sql(`
   UPDATE jobs SET in_line = false
   WHERE id = (SELECT id FROM jobs WHERE root_id = $1 AND in_line ORDER BY id LIMIT 1)`);

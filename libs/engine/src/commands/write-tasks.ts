@@ -1,12 +1,12 @@
 import { Execution, type Change, type Run, type Task } from '@countersign/bpmn';
-import { sql, type Transaction } from '@countersign/database';
+import { listWrite, rowWrite, type Transaction } from '@countersign/database';
 import { principal } from '../access.js';
 import { laneKey } from '../inbox/lanes.js';
 import { summaryOf } from '../inbox/summary.js';
 import { barredFrom } from '../tasks/rules.js';
 import type { InstanceRow } from './instance-row.js';
 
-const saveTasks = sql(`
+const saveTasks = listWrite(`
   INSERT INTO tasks SELECT * FROM json_populate_recordset(null::tasks, $1)
   ON CONFLICT (id) DO UPDATE SET assignee = excluded.assignee, claimed_at = excluded.claimed_at, owner = excluded.owner,
     delegation = excluded.delegation, excluded_users = excluded.excluded_users, ended_at = excluded.ended_at,
@@ -14,9 +14,13 @@ const saveTasks = sql(`
     category = excluded.category, priority = excluded.priority, due_at = excluded.due_at, follow_up_at = excluded.follow_up_at,
     candidate_users = excluded.candidate_users, candidate_groups = excluded.candidate_groups`);
 
-// One row a statement: a prepared plan for a list could settle on scanning the table while it is still small.
-const unlist = sql('DELETE FROM inbox WHERE principal = $1 AND task_id = $2');
-const list = sql('INSERT INTO inbox SELECT * FROM json_populate_recordset(null::inbox, $1)');
+// Each row is looked up by itself: a prepared plan for a join could settle on scanning the table while it is still small.
+const unlist = rowWrite(
+  'DELETE FROM inbox WHERE principal = $1 AND task_id = $2',
+  `DELETE FROM inbox WHERE ctid = ANY (ARRAY(
+    SELECT (SELECT ctid FROM inbox WHERE principal = name AND task_id = id) FROM unnest($1::text[], $2::uuid[]) gone (name, id)))`,
+);
+const list = listWrite('INSERT INTO inbox SELECT * FROM json_populate_recordset(null::inbox, $1)');
 
 type TaskChange = Extract<Change, { task: Task }>;
 

@@ -1,10 +1,13 @@
 import type { Run } from '@countersign/bpmn';
-import { sql, type Transaction } from '@countersign/database';
+import { listWrite, rowWrite, type Transaction } from '@countersign/database';
 
-export const insertSubscriptions = sql(
+export const insertSubscriptions = listWrite(
   'INSERT INTO subscriptions SELECT * FROM json_populate_recordset(null::subscriptions, $1)',
 );
-const remove = sql('DELETE FROM subscriptions WHERE id = $1');
+const remove = rowWrite(
+  'DELETE FROM subscriptions WHERE id = $1',
+  'DELETE FROM subscriptions WHERE id = ANY($1)',
+);
 
 /** Conditions are not written, since nothing outside their instance looks for them. */
 export function writeSubscriptions(tx: Transaction, rootId: string, { changes, tokens, context }: Run): void {

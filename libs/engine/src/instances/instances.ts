@@ -6,6 +6,7 @@ import { v7 as orderedUuid } from 'uuid';
 import { requireRole, requireWriter } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
 import { Command } from '../commands/command.js';
+import { ALONE } from '../commands/group-commit.js';
 import type { EngineContext } from '../context.js';
 import { Denial, notAllowed } from '../denial.js';
 import { executionIn } from '../events/events.js';
@@ -46,12 +47,12 @@ export class Instances {
   constructor(private readonly context: EngineContext) {}
 
   /** If anything fails before the first wait, there is no instance. */
-  start(caller: Caller, request: StartRequest): Promise<Started> {
-    const { locks, definitions } = this.context;
+  async start(caller: Caller, request: StartRequest): Promise<Started> {
+    const { groups, locks, definitions } = this.context;
     const { by, variables: given = [] } = request;
     // It is the same on a second attempt, and so are the idempotency keys that are made from it.
     const id = orderedUuid();
-    return locks.transaction(async (tx) => {
+    const work = async (tx: Transaction): Promise<Started> => {
       requireWriter(caller);
       const [event] = by === 'message' ? await tx.query(messageStart, [request.definition]) : [];
       const live = await definitions.findLive(
@@ -111,7 +112,9 @@ export class Instances {
         ended: !run.root,
         variables: describeVariables(last?.variables ?? {}, last?.types, 'local'),
       };
-    });
+    };
+    const started = await groups.unlocked(work);
+    return started === ALONE ? locks.transaction(work) : started;
   }
 
   delete(caller: Caller, id: string, reason: string): Promise<void> {

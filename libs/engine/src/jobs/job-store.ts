@@ -12,7 +12,7 @@ export interface LeasedJob {
 }
 
 /** Timers and async work are taken apart, so that a backlog of one never delays the other. */
-export function topicOf({ timer }: { timer: boolean }): string {
+export function topicOf({ timer }: { timer: boolean }): 'timers' | 'jobs' {
   return timer ? 'timers' : 'jobs';
 }
 
@@ -48,6 +48,10 @@ const renew = sql(`
   WHERE id IN (SELECT id FROM jobs WHERE id = ANY($1) AND lease = ANY($2) FOR UPDATE SKIP LOCKED)`);
 
 const holds = sql<object>('SELECT FROM jobs WHERE id = $1 AND lease = $2 FOR UPDATE');
+
+const heldNow = sql<{ id: string; lease: string | null }>(
+  'SELECT id, lease FROM jobs WHERE id = ANY($1) FOR UPDATE SKIP LOCKED',
+);
 
 const fail = sql<{ attempts_left: number }>(`
   UPDATE jobs SET lease = NULL, attempts_left = attempts_left - 1, failure = $3, moved_at = NULL,
@@ -85,6 +89,13 @@ export class JobStore {
   /** Fences a stale worker. If this says yes, nobody takes the job until `tx` ends. */
   async stillHolds(tx: Queryable, { id, lease }: LeasedJob): Promise<boolean> {
     return (await tx.query(holds, [id, lease])).length > 0;
+  }
+
+  /** The same for several, without waiting: a job that another has locked is left out. */
+  async thoseHeld(tx: Queryable, jobs: LeasedJob[]): Promise<Set<LeasedJob>> {
+    const rows = await tx.query(heldNow, [jobs.map(({ id }) => id)]);
+    const leases = new Map(rows.map(({ id, lease }) => [id, lease]));
+    return new Set(jobs.filter(({ id, lease }) => leases.get(id) === lease));
   }
 
   /** Uses up an attempt. Returns how many are left, or undefined if the lease was lost. */

@@ -5,10 +5,14 @@ import { BackgroundLoop, Refusal, failureCode, isOutage, log } from '@countersig
 import { validate as isUuid } from 'uuid';
 import { requireRole } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
+import { Command } from '../commands/command.js';
+import { ALONE, GroupCommit } from '../commands/group-commit.js';
+import { lockThoseFree } from '../commands/instance-row.js';
 import { callNextInLine } from '../commands/write-jobs.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
 import { isGuarded } from '../instances/guarded.js';
+import type { Call } from '../commands/call.js';
 import { callAhead } from './call-ahead.js';
 import { JobStore, topicOf, type LeasedJob } from './job-store.js';
 import { carryCycleOn, fireStartTimer } from './timer-cycles.js';
@@ -19,17 +23,31 @@ const moveJob = sql<{ element_id: string }>(`
     attempts_left = CASE attempts_left WHEN 0 THEN attempts ELSE attempts_left END
   WHERE id = $1 AND lease IS NULL RETURNING element_id`);
 
+/** Runs the part of a job that may be slow, when there is room for it. */
+export type Place = (work: () => Promise<void>) => Promise<void>;
+
 /** Runs jobs, for the executor and for operators, and keeps their leases alive meanwhile. */
 export class Jobs {
   readonly store: JobStore;
   private readonly running = new Set<LeasedJob>();
   private readonly heartbeat: BackgroundLoop;
+  private readonly groups: Record<'timers' | 'jobs', GroupCommit<LeasedJob>>;
 
   constructor(
     private readonly context: EngineContext,
     leaseMs: number,
   ) {
     this.store = new JobStore(context.db, context.now, leaseMs);
+    const lane = () =>
+      new GroupCommit<LeasedJob>(context.db, async (tx, jobs) => {
+        const rootIds = jobs.map(({ rootId }) => rootId ?? '');
+        const [rows, held] = await Promise.all([
+          lockThoseFree(tx, 'instance', rootIds),
+          this.store.thoseHeld(tx, jobs),
+        ]);
+        return jobs.map((job, at) => (held.has(job) ? rows[at] : undefined));
+      });
+    this.groups = { timers: lane(), jobs: lane() };
     this.heartbeat = new BackgroundLoop({
       name: 'renewing job leases',
       pollMs: leaseMs / 3,
@@ -41,11 +59,12 @@ export class Jobs {
   }
 
   /** One attempt. If it fails, that is recorded on the job and thrown. */
-  async run(job: LeasedJob, actor: string | null = null): Promise<void> {
+  async run(job: LeasedJob, actor: string | null = null, place: Place = (work) => work()): Promise<void> {
     this.heartbeat.start();
     this.running.add(job);
     try {
-      await this.attempt(job, actor);
+      if (job.callsHandler) await place(() => this.withCalls(job, actor));
+      else if (!(await this.inGroup(job, actor))) await place(() => this.alone(job, actor));
     } catch (error) {
       // If our own database is away or this node is busy, the job has not failed: its lease runs out and it is taken again.
       if (error instanceof StepError || !isOutage(error)) await this.recordFailure(job, error);
@@ -108,25 +127,34 @@ export class Jobs {
     return this.heartbeat.stop();
   }
 
-  private async attempt(job: LeasedJob, actor: string | null): Promise<void> {
-    const { context } = this;
-    const { rootId } = job;
-    const ahead = job.callsHandler && rootId ? await callAhead(context, rootId, job) : [];
+  private async withCalls(job: LeasedJob, actor: string | null): Promise<void> {
+    const ahead = job.rootId ? await callAhead(this.context, job.rootId, job) : [];
     try {
-      await context.locks.transaction(async (tx, lock) => {
-        if (!rootId) return fireStartTimer(context, tx, job, actor);
-        // The instance is always locked before its jobs.
-        const [command, held] = await Promise.all([lock('instance', rootId), this.store.stillHolds(tx, job)]);
-        if (!held) return;
-        if (!command || !fireJob(command.run, job.id)) throw new Error(`No token holds the job ${job.id}.`);
-        // After a deadlock, what these calls wrote is gone, so they are made again.
-        command.calledAhead = ahead.filter(({ wasServed }) => !wasServed);
-        command.audit({ type: job.timer ? 'timer-fired' : 'job-ran', element: job.elementId });
-        await command.finish(actor);
-      });
+      const grouped = ahead.every((call) => call.isSelfContained) && (await this.inGroup(job, actor, ahead));
+      if (!grouped) await this.alone(job, actor, ahead);
     } finally {
       for (const call of ahead) call.abandon();
     }
+  }
+
+  private async inGroup(job: LeasedJob, actor: string | null, ahead: Call[] = []): Promise<boolean> {
+    if (!job.rootId) return false;
+    const done = await this.groups[topicOf(job)].on(job, async (tx, row) =>
+      fire(await Command.of(this.context, tx, row), job, actor, ahead),
+    );
+    return done !== ALONE;
+  }
+
+  private alone(job: LeasedJob, actor: string | null, ahead: Call[] = []): Promise<void> {
+    return this.context.locks.transaction(async (tx, lock) => {
+      if (!job.rootId) return fireStartTimer(this.context, tx, job, actor);
+      // The instance is always locked before its jobs.
+      const [command, held] = await Promise.all([
+        lock('instance', job.rootId),
+        this.store.stillHolds(tx, job),
+      ]);
+      if (held) await fire(command, job, actor, ahead);
+    });
   }
 
   private async recordFailure(job: LeasedJob, error: unknown): Promise<void> {
@@ -149,4 +177,17 @@ export class Jobs {
     if (attemptsLeft === 0) log.error({ ...detail, alert: 'dead-letter' }, 'a job has used up its attempts');
     else log.warn(detail, 'a job failed');
   }
+}
+
+async function fire(
+  command: Command | undefined,
+  job: LeasedJob,
+  actor: string | null,
+  ahead: Call[],
+): Promise<void> {
+  if (!command || !fireJob(command.run, job.id)) throw new Error(`No token holds the job ${job.id}.`);
+  // After a deadlock, what a call wrote is gone, so it is made again.
+  command.calledAhead = ahead.filter((call) => call.isSelfContained || !call.wasServed);
+  command.audit({ type: job.timer ? 'timer-fired' : 'job-ran', element: job.elementId });
+  await command.finish(actor);
 }

@@ -1,0 +1,49 @@
+import type { Parameter, Statement, Transaction, Write } from '@countersign/database';
+
+const PLAIN_READ = /^\s*SELECT\s(?!.*\bFOR (NO KEY |KEY )?(UPDATE|SHARE)\b)/s;
+
+/** It must be run again, in a transaction of its own. */
+export class NeedsOwnTransaction extends Error {}
+
+/**
+ * One command's share of a transaction. Its writes are held back, so that it can fail alone. It may read until it
+ * has written; anything more takes a transaction of its own.
+ */
+export class Share implements Transaction {
+  readonly writes: Write[] = [];
+  readonly callbacks: (() => void)[] = [];
+  /** It stays so, even if the model catches what is thrown. */
+  outgrown = false;
+
+  /** Those who ask the same of one transaction share the answer, in `reads`. */
+  constructor(
+    private readonly tx: Transaction,
+    private readonly reads: Map<string, Promise<unknown[]>>,
+  ) {}
+
+  get manager(): never {
+    return this.leave();
+  }
+
+  async query<Row>(statement: Statement<Row> | string, parameters?: readonly Parameter[]): Promise<Row[]> {
+    const text = typeof statement === 'string' ? statement : statement.text;
+    if (this.writes.length > 0 || !PLAIN_READ.test(text)) this.leave();
+    const key = text + JSON.stringify(parameters);
+    const rows = this.reads.get(key) ?? this.tx.query(statement, parameters);
+    this.reads.set(key, rows);
+    return (await rows) as Row[];
+  }
+
+  send(...write: Write): void {
+    this.writes.push(write);
+  }
+
+  afterCommit(callback: () => void): void {
+    this.callbacks.push(callback);
+  }
+
+  leave(): never {
+    this.outgrown = true;
+    throw new NeedsOwnTransaction();
+  }
+}
