@@ -3,13 +3,24 @@ import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { printTable, type Figure } from './figure.js';
 
-const COMPARISONS: Record<string, () => Promise<{ default: () => Promise<Figure[]> }>> = {
+const COMPARISONS: Record<string, () => Promise<{ default: (scale: number) => Promise<Figure[]> }>> = {
   saga: () => import('./saga/compare.js'),
   bulk: () => import('./bulk/compare.js'),
+  tasks: () => import('./engines/tasks.js'),
+  jobs: () => import('./engines/jobs.js'),
+  'multi-instance': () => import('./engines/multi-instance.js'),
   seam: () => import('./seam/compare.js'),
 };
 
-const { values, positionals } = parseArgs({ options: { out: { type: 'string' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { out: { type: 'string' }, scale: { type: 'string', default: '1' } },
+  allowPositionals: true,
+});
+const scale = Number(values.scale);
+if (!(scale > 0)) {
+  console.error('--scale takes a number above 0, such as 0.1 for a short trial.');
+  process.exit(2);
+}
 const names = positionals.length > 0 ? positionals : Object.keys(COMPARISONS);
 const chosen = names.map((name) => {
   const load = COMPARISONS[name];
@@ -21,6 +32,6 @@ const chosen = names.map((name) => {
 const machine = `${cpus().length} x ${cpus()[0]?.model ?? 'CPU'}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(`${machine}, Node.js ${process.version}`);
 const figures: Figure[] = [];
-for (const load of chosen) figures.push(...(await (await load()).default()));
+for (const load of chosen) figures.push(...(await (await load()).default(scale)));
 printTable(figures);
 if (values.out) await writeFile(values.out, `${JSON.stringify(figures, null, 2)}\n`);
