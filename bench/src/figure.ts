@@ -23,6 +23,11 @@ export function figure(metric: string, ours: number, peer: number, ratio: number
   };
 }
 
+/** A figure whose ratio is ours to the other. */
+export function share(metric: string, ours: number, other: number, goal?: Goal): Figure {
+  return figure(metric, ours, other, ours / other, goal);
+}
+
 export function printTable(figures: Figure[]): void {
   console.table(Object.fromEntries(figures.map(({ metric, ...rest }) => [metric, rest])));
 }

@@ -1,3 +1,5 @@
+import { setTimeout } from 'node:timers/promises';
+
 export interface Round {
   latenciesMs: number[];
   perSecond: number;
@@ -25,4 +27,24 @@ export async function closedLoop(
   );
   await drain();
   return { latenciesMs, perSecond: (latenciesMs.length * 1_000) / (performance.now() - start) };
+}
+
+/**
+ * Sends at a steady rate, however slowly it is answered. A latency counts from when the call was due, so a stall
+ * shows in every call that it delayed.
+ */
+export async function openLoop(
+  { perSecond, seconds }: { perSecond: number; seconds: number },
+  send: () => Promise<unknown>,
+): Promise<number[]> {
+  const start = performance.now();
+  const calls: Promise<number>[] = [];
+  for (let sent = 0; sent < perSecond * seconds; sent++) {
+    const dueAt = start + (sent * 1_000) / perSecond;
+    if (dueAt > performance.now()) await setTimeout(dueAt - performance.now());
+    const call = send().then(() => performance.now() - dueAt);
+    call.catch(() => undefined);
+    calls.push(call);
+  }
+  return Promise.all(calls);
 }

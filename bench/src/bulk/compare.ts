@@ -1,20 +1,23 @@
 import { startStack } from '@countersign/local-stack';
 import { checkBooks, openBank, randomPayment } from '../bank.js';
 import { restCaller } from '../callers.js';
-import { figure, median, percentile, type Figure } from '../figure.js';
+import { median, percentile, share, type Figure } from '../figure.js';
 import { closedLoop } from '../load.js';
 import { startTutorial, untilIdle } from '../saga/tutorial.js';
 import { payFile, type FileRound } from './pay-file.js';
+import { readOfac } from './read-ofac.js';
 
 const [SMALL, LARGE] = [10_000, 100_000];
 const TUTORIAL_LOAD = { clients: 32, seconds: 10 };
 
 /** Files of payments to different creditors, screened against OFAC's list, beside the tutorial-style saga. */
-export default async function compareBulk(): Promise<Figure[]> {
+export default async function compareBulk({ ofac }: { ofac: string }): Promise<Figure[]> {
+  const lists = await readOfac(ofac);
   await using stopping = new AsyncDisposableStack();
   const stack = await startStack({ parts: ['postgres', 'temporal', 'signIn', 'payments', 'tasks'] });
   stopping.defer(() => stack.stop());
   await openBank(stack);
+  await stack.client('operator').screening.importLists(lists);
   const single = stopping.adopt(await restCaller(stack), (caller) => caller.close());
   const tutorial = stopping.adopt(await startTutorial(stack), (peer) => peer.stop());
 
@@ -45,20 +48,18 @@ export default async function compareBulk(): Promise<Figure[]> {
   const [peerRate, smallRate] = [median(peer), median(small.map(({ perSecond }) => perSecond))];
   // The last small file comes after the large one, whose memory it may not have given back.
   const smallMiB = Math.max(...small.slice(0, -1).map(({ peakMiB }) => peakMiB));
-  const compare = (metric: string, ours: number, other: number, goal?: Parameters<typeof figure>[4]) =>
-    figure(`bulk, ${metric}`, ours, other, ours / other, goal);
   return [
-    compare('10,000: per second', smallRate, peerRate, { atLeast: 100 }),
-    compare('100,000: per second', large.perSecond, peerRate, { atLeast: 100 }),
-    compare('100,000 beside 10,000: per second', large.perSecond, smallRate, { atLeast: 0.9 }),
-    compare('100,000 beside 10,000: peak MiB', large.peakMiB, smallMiB, { atMost: 1.25 }),
-    compare(
-      'single payments meanwhile, beside none: median ms',
+    share('bulk, 10,000: per second', smallRate, peerRate, { atLeast: 100 }),
+    share('bulk, 100,000: per second', large.perSecond, peerRate, { atLeast: 100 }),
+    share('bulk, 100,000 beside 10,000: per second', large.perSecond, smallRate, { atLeast: 0.9 }),
+    share('bulk, 100,000 beside 10,000: peak MiB', large.peakMiB, smallMiB, { atMost: 1.25 }),
+    share(
+      'bulk, single payments meanwhile, beside none: median ms',
       median(large.singlesMs),
       median(alone.latenciesMs),
     ),
-    compare(
-      'single payments meanwhile, beside none: slowest ms',
+    share(
+      'bulk, single payments meanwhile, beside none: slowest ms',
       percentile(large.singlesMs, 1),
       percentile(alone.latenciesMs, 1),
     ),
