@@ -33,6 +33,22 @@ export const settingsSchema = z.object({
     .default('UTC'),
   /** How many runs of one saga may be processing before more are turned away. */
   MAX_BACKLOG: z.coerce.number().int().min(1).default(1_000),
+  /** Times of the bank's day, or `never`. */
+  RECONCILE_AT: commaList
+    .pipe(
+      z
+        .array(
+          z.string().regex(/^(([01]\d|2[0-3]):[0-5]\d|never)$/, 'must be times such as "04:30", or "never"'),
+        )
+        .min(1),
+    )
+    .transform((times) =>
+      times
+        .filter((time) => time !== 'never')
+        .map((time) => ({ hour: Number(time.slice(0, 2)), minute: Number(time.slice(3)) })),
+    )
+    .prefault('04:30'),
+  EVENT_DAYS: z.coerce.number().int().min(1).max(36_500).default(90),
   MODEL_GRANTS: modelGrants,
   HIT_DEADLINE_MS: milliseconds(24 * HOUR_MS),
   REFERRAL_DEADLINE_MS: milliseconds(72 * HOUR_MS),

@@ -1,10 +1,11 @@
 import { AuditKeys, AuditTrail } from '@countersign/audit';
 import { recordCalls } from '@countersign/audit-api';
 import { ServiceTokens, TokenVerifier } from '@countersign/auth';
+import { seam as seamContract } from '@countersign/contracts';
 import { Database } from '@countersign/database';
 import { connectDomains } from '@countersign/domain-catalogue';
-import { Operations, createPaymentSide, paymentSideSchema, tallier } from '@countersign/payments';
-import { RpcServer } from '@countersign/rpc';
+import { Operations, createPaymentSide, paymentGauges, paymentSideSchema } from '@countersign/payments';
+import { RpcServer, connect } from '@countersign/rpc';
 import type { OnStop } from '@countersign/runtime';
 import { STEP_RETRIES, retryTailMs } from '@countersign/saga';
 import {
@@ -15,14 +16,14 @@ import {
   TemporalWorkflows,
   diagnoser,
   publishEvents,
-  sweeper,
 } from '@countersign/saga-host';
 import { connectTemporal } from '@countersign/saga-worker';
-import { Seam } from '@countersign/seam';
+import { Seam, seamGauges } from '@countersign/seam';
 import { activityInfo } from '@temporalio/activity';
 import { Client } from '@temporalio/client';
 import { isExemptFromAudit } from './audit.js';
 import { serveGrpcApi } from './grpc/serve-grpc-api.js';
+import { startHousekeeping } from './housekeeping.js';
 import { createRestApi } from './rest/create-rest-api.js';
 import type { Settings } from './settings.js';
 import { startWorker } from './worker.js';
@@ -36,7 +37,17 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
     connectDomains(settings, tokens),
     connectTemporal(settings),
   ]);
-  onStop(() => Promise.all([db.close(), connected.close(), connection.close()]));
+  const address = settings.SEAM_PEER;
+  const taskSide =
+    address === undefined
+      ? undefined
+      : connect(seamContract.ConversationServiceDefinition, {
+          address,
+          tokens,
+          tls: settings,
+          deadlineMs: 5_000,
+        });
+  onStop(() => Promise.all([db.close(), connected.close(), connection.close(), taskSide?.close()]));
 
   const namespace = settings.TEMPORAL_NAMESPACE;
   const client = new Client({ connection, namespace });
@@ -47,6 +58,7 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
   const side = createPaymentSide({
     db,
     domains,
+    taskSide,
     retries,
     workflows: (definitionOf) => new TemporalWorkflows(client, definitionOf, timings, settings.CONSOLE_URL),
     pause,
@@ -73,19 +85,17 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
   const { kafka } = seam;
   if (kafka) onStop(publishEvents(db, events, (records) => kafka.send('events', records)));
 
-  if (settings.RUN.includes('worker')) {
-    onStop(await startWorker(connection, namespace, side));
-    const sweeping = sweeper(host.runs, host.workflows).start();
-    const tallying = tallier(db).start();
-    onStop(() => Promise.all([sweeping.stop(), tallying.stop()]));
-  }
-
   const operations = new Operations({
     ...side,
     db,
     diagnose: diagnoser(client),
     retryTailMs: retryTailMs(retries),
   });
+  if (settings.RUN.includes('worker')) {
+    onStop(await startWorker(connection, namespace, side, operations));
+    onStop(startHousekeeping(db, host, client, settings));
+  }
+
   const api = settings.RUN.includes('api')
     ? { ...side, audit, db, domains, operations, pause, seam, feed: new EventFeed(events, host.definitions) }
     : undefined;
@@ -99,7 +109,8 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
       client.withDeadline(Date.now() + 2_000, () => client.workflowService.describeNamespace({ namespace })),
     ...seam.readiness,
   };
-  const app = await createRestApi(api, { verifier, readiness, consoleUrl: settings.CONSOLE_URL });
+  const gauges = [...paymentGauges({ db, domains, operations, pause }), seamGauges(db)];
+  const app = await createRestApi(api, { verifier, readiness, gauges, consoleUrl: settings.CONSOLE_URL });
   await app.listen(settings.HTTP_PORT, settings.HOST);
   onStop(() => Promise.all([app.close(), server.close()]));
 }

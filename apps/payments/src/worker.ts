@@ -1,9 +1,11 @@
 import { join } from 'node:path';
-import { STORIES } from '@countersign/payment-sagas';
-import type { PaymentSide } from '@countersign/payments';
+import { STORIES, type ReconciliationCounts } from '@countersign/payment-sagas';
+import type { Operations, PaymentSide } from '@countersign/payments';
 import { packageRoot } from '@countersign/runtime';
 import { TASK_QUEUE, straightThrough } from '@countersign/saga';
+import { observeSteps } from '@countersign/saga-host';
 import { keepAlive, withDiscreetFailures } from '@countersign/saga-worker';
+import { Context } from '@temporalio/activity';
 import { Worker, type NativeConnection } from '@temporalio/worker';
 
 /** A start is eager only while a slot is free, and a saga holds its slot from its first step to its last. */
@@ -13,9 +15,10 @@ const SAGAS_AT_ONCE = 200;
 export async function startWorker(
   connection: NativeConnection,
   namespace: string,
-  { activities, fileActivities }: PaymentSide,
+  { activities, fileActivities, host }: PaymentSide,
+  operations: Operations,
 ): Promise<() => Promise<void>> {
-  const discreet = withDiscreetFailures(activities);
+  const discreet = observeSteps(host.runs, withDiscreetFailures(activities));
   const worker = await Worker.create({
     connection,
     namespace,
@@ -23,7 +26,13 @@ export async function startWorker(
     workflowBundle: { codePath: join(packageRoot(), 'dist', 'workflows.js') },
     activities: {
       ...discreet,
-      ...withDiscreetFailures(fileActivities(keepAlive)),
+      ...observeSteps(
+        host.runs,
+        withDiscreetFailures({
+          ...fileActivities(keepAlive),
+          reconcileBooks: () => reconcileBooks(operations),
+        }),
+      ),
       goStraightThrough: straightThrough(STORIES, { ...discreet }),
     },
     maxConcurrentWorkflowTaskExecutions: SAGAS_AT_ONCE,
@@ -38,4 +47,12 @@ export async function startWorker(
     worker.shutdown();
     return running;
   };
+}
+
+/** It only reads, so a worker that is stopping need not wait for it. */
+async function reconcileBooks(operations: Operations): Promise<ReconciliationCounts> {
+  const { whole, breaks, checked } = await keepAlive(() =>
+    Promise.race([operations.reconcile({ subject: 'the schedule', roles: [] }), Context.current().cancelled]),
+  );
+  return { whole, breaks: breaks.length, ...checked };
 }

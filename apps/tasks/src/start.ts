@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { AuditModule } from '@countersign/audit-api';
-import { ServiceTokens, TokenVerifier } from '@countersign/auth';
-import { TaskSide } from '@countersign/cases';
+import { Roles, ServiceTokens, TokenVerifier } from '@countersign/auth';
+import { TaskSide, listOpenConversations } from '@countersign/cases';
+import { seam as seamContract } from '@countersign/contracts';
+import { jobGauges } from '@countersign/engine';
 import { createHttpApp } from '@countersign/http';
 import { RpcServer } from '@countersign/rpc';
 import { packageRoot, type OnStop } from '@countersign/runtime';
-import { Seam, SeamModule } from '@countersign/seam';
+import { Seam, SeamModule, seamGauges } from '@countersign/seam';
 import { serveConsole } from './console/serve-console.js';
 import { engineOptionsOf } from './engine-options.js';
 import { FlowableErrorFilter } from './process-api/flowable-error.filter.js';
@@ -27,6 +29,11 @@ export async function startTaskService(
 
   const seam = new Seam({ db, side: 'engine', handler, settings, tokens: new ServiceTokens(settings) });
   const rpc = new RpcServer(verifier, settings);
+  rpc.serve(
+    seamContract.ConversationServiceDefinition,
+    { listOpenConversations: (request) => listOpenConversations(db, request) },
+    [Roles.seam],
+  );
   seam.start(rpc);
   onStop(() => seam.close());
   const grpcPort = await rpc.listen(settings.HOST, settings.GRPC_PORT);
@@ -36,6 +43,7 @@ export async function startTaskService(
     modules: [ProcessApiModule.of(side), SeamModule.of(seam), AuditModule.of(side.engine.audit)],
     verifier,
     readiness: { database: () => db.ping(), ...seam.readiness },
+    gauges: [seamGauges(db), jobGauges(db)],
     bodyLimitBytes: 4 * 1024 * 1024,
     filter: new FlowableErrorFilter(),
   });

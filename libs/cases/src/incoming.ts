@@ -30,8 +30,8 @@ const requesterOf = sql<{ root_id: string; key: string }>(
 );
 
 const insertCase = sql(`
-  INSERT INTO cases (correlation_id, step, instance_id, request_digest, model, facts_json, required_people, arbiter_group, due_at, traceparent, parties)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`);
+  INSERT INTO cases (correlation_id, step, instance_id, request_digest, model, facts_json, required_people, arbiter_group, due_at, parties)
+  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`);
 const withdrawCase = sql(`
   INSERT INTO cases (correlation_id, step, withdrawal_reason, withdrawn_at) VALUES ($1, $2, $3, $4)
   ON CONFLICT (correlation_id, step) DO UPDATE
@@ -73,7 +73,7 @@ export class Incoming implements SeamHandler {
   }
 
   private async open(tx: Transaction, message: SeamMessage, request: seam.ProcessRequested): Promise<void> {
-    const { correlationId, step, traceparent = null } = message;
+    const { correlationId, step } = message;
     const { model, factsJson, initiator, outcomes, requiredPeople, arbiterGroup, dueAt = null } = request;
     const facts = variablesOf(step, request);
     const instanceId = orderedUuid();
@@ -86,7 +86,6 @@ export class Incoming implements SeamHandler {
       requiredPeople,
       arbiterGroup || null,
       dueAt,
-      traceparent,
       partiesOf(facts),
     ]);
     const whyNot = await this.engine.forSagas.startReview(tx, {

@@ -14,7 +14,6 @@ export class CaseTables1798761800000 extends SqlMigration {
       required_people bigint,
       arbiter_group text,
       due_at timestamptz,
-      traceparent text,
       -- The names and the account that it is about.
       parties text[],
       outcome text,

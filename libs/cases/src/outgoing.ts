@@ -9,10 +9,9 @@ const decideCase = sql<{
   correlation_id: string;
   step: string;
   facts_json: string;
-  traceparent: string | null;
 }>(`
   UPDATE cases SET outcome = $2 WHERE instance_id = $1 AND state = 'open'
-  RETURNING correlation_id, step, facts_json, traceparent`);
+  RETURNING correlation_id, step, facts_json`);
 
 /** What the engine tells sagas. Each message is written in the transaction of the command that caused it. */
 export class Outgoing implements SagaPort {
@@ -41,7 +40,6 @@ export class Outgoing implements SagaPort {
     this.outbox.add(tx, {
       correlationId: decided.correlation_id,
       step: decided.step,
-      traceparent: decided.traceparent ?? undefined,
       body: { $case: 'processDecided', value },
     });
   }

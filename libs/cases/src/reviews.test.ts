@@ -54,7 +54,7 @@ describe('a sanctions hit', () => {
         ticked: [],
       })),
     };
-    expect(await t.sent(pay)).toMatchObject([{ step: 'hit:1', traceparent: 'trace', body: { value } }]);
+    expect(await t.sent(pay)).toMatchObject([{ step: 'hit:1', body: { value } }]);
   });
 
   test('is settled, after a disagreement, by a supervisor who gave neither vote', async () => {

@@ -25,3 +25,4 @@ export type { Note } from './tasks/notes.js';
 export type { InboxPage } from './inbox/inbox.js';
 export { wordsOf } from './inbox/words.js';
 export { TOPICS, type Topic } from './questions/topics.js';
+export { jobGauges } from './jobs/gauges.js';

@@ -21,6 +21,8 @@ export const deposit = (start: SagaStart): Promise<Ending> => run(start, STORIES
 
 export { runBatch as 'payment-file', runOneChunk as chunk };
 
+export { reconciliation } from './reconciliation.js';
+
 export const release = (start: SagaStart): Promise<Ending> => run(start, STORIES.release);
 
 const returnOfPayment = (start: SagaStart): Promise<Ending> => run(start, STORIES.return);

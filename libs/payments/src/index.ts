@@ -16,3 +16,5 @@ export type { StoppedHit } from './screening/stopped-hits.js';
 export { RETURN_REASONS } from './follow-ups/follow-up-requests.js';
 export { Operations, type PastReconciliation } from './operations/operations.js';
 export { tallier } from './operations/tally.js';
+export { eventForgetter } from './operations/forget-events.js';
+export { paymentGauges } from './operations/gauges.js';

@@ -13,6 +13,7 @@ import { followUpSagas } from './follow-ups/follow-up-sagas.js';
 import { FollowUps } from './follow-ups/follow-ups.js';
 import { paymentSaga, type PaymentPolicy } from './orders/payment-saga.js';
 import { Payments } from './payments.js';
+import type { TaskSide } from './reconciliation/processes.js';
 import { reconcile, type Reconciliation } from './reconciliation/reconcile.js';
 import { RiskRules } from './risk/risk-rules.js';
 import { Statements } from './statements/statements.js';
@@ -31,6 +32,8 @@ export interface PaymentSideOptions extends Pick<
   retries: RetryPolicy;
   /** Whether the calling activity is a later attempt. */
   isRetry: () => boolean;
+  /** Without it, reconciliation does not compare open reviews with open processes. */
+  taskSide?: TaskSide | undefined;
 }
 
 export interface PaymentSide extends FileSide {
@@ -55,6 +58,7 @@ export function createPaymentSide({
   policy,
   retries,
   isRetry,
+  taskSide,
   ...hosting
 }: PaymentSideOptions): PaymentSide {
   const { db, clock = () => new Date() } = hosting;
@@ -90,6 +94,6 @@ export function createPaymentSide({
     statements: new Statements(db, domains.generalLedger, accounts, { timeZone, bic: policy.ourBic }),
     riskRules: new RiskRules(domains.risk),
     activities,
-    reconcile: () => reconcile(db, host, domains),
+    reconcile: () => reconcile(db, host, domains, taskSide),
   };
 }

@@ -28,14 +28,9 @@ export class Payments {
     private readonly timeZone: string,
   ) {}
 
-  async initiate(caller: Caller, sent: unknown, traceparent?: string): Promise<PaymentView> {
+  async initiate(caller: Caller, sent: unknown): Promise<PaymentView> {
     const { correlationId, ...request } = parseOrRefuse(anObject, sent);
-    const { run, replayed } = await this.sagas.start(
-      PAYMENT,
-      caller,
-      { correlationId, traceparent },
-      request,
-    );
+    const { run, replayed } = await this.sagas.start(PAYMENT, caller, { correlationId }, request);
     return replayed ? { ...(await this.withFollowUps(caller, run)), replayed } : this.view(caller, run, []);
   }
 

@@ -14,7 +14,6 @@ import { MAX_MESSAGE_BYTES, onTheWire } from './wire.js';
 export interface CallContext {
   /** A streaming handler must end when this aborts: its caller has gone, or the server is stopping. */
   ended: AbortSignal;
-  traceparent?: string | undefined;
 }
 
 export type Handlers<Definition extends ServiceDefinition> = {

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { Refusal, correlationId as correlationIdSchema, parseOrRefuse } from '@countersign/runtime';
+import { currentTrace } from '@countersign/telemetry';
 import stableStringify from 'safe-stable-stringify';
 import { z } from 'zod';
 import type { NewRun } from './runs/run.js';
@@ -7,18 +8,16 @@ import type { SagaDefinition, Starter } from './saga-definition.js';
 
 export interface Origin {
   correlationId: unknown;
-  traceparent?: string | undefined;
 }
 
 /** A well-formed request to start a saga. */
-export interface SagaRequest extends Pick<NewRun, 'correlationId' | 'initiator' | 'digest' | 'traceparent'> {
+export interface SagaRequest extends Pick<NewRun, 'correlationId' | 'initiator' | 'digest' | 'trace'> {
   definition: SagaDefinition;
   starter: Starter;
   content: unknown;
 }
 
 const origin = z.object({ correlationId: correlationIdSchema });
-const TRACEPARENT = /^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$/;
 
 /** Throws a `Refusal` that names the field. */
 export function requestOf(
@@ -36,7 +35,7 @@ export function requestOf(
     correlationId,
     initiator: 'caller' in starter ? starter.caller.subject : `model:${starter.model}`,
     digest: hash('sha256', stableStringify([content]), 'base64url'),
-    traceparent: TRACEPARENT.exec(from.traceparent ?? '')?.[0] ?? null,
+    trace: currentTrace() ?? null,
   };
 }
 

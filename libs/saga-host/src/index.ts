@@ -16,6 +16,8 @@ export type { Review, SagaDefinition, Starter } from './saga-definition.js';
 export { SagaHost, type HostOptions } from './saga-host.js';
 export { Sagas, mayRead, type Started } from './sagas.js';
 export { sweep, sweeper } from './sweeper.js';
+export { observeSteps } from './telemetry/observe-steps.js';
+export { keepSchedule } from './temporal/daily-schedule.js';
 export { diagnoser, type Diagnose, type Diagnosis } from './temporal/diagnose.js';
 export { TemporalWorkflows, type WorkflowTimings } from './temporal/temporal-workflows.js';
 export type { Workflows } from './workflows.js';

@@ -6,6 +6,7 @@ import { WITHDRAWN } from './conversations/next-move.js';
 import type { LockedRuns } from './runs/locked-runs.js';
 import { endingOf } from './runs/run.js';
 import type { Runs } from './runs/runs.js';
+import { reportEnding } from './telemetry/report-ending.js';
 
 /** A member of a chunk leaves it, so as not to wait for its turn or its day. */
 const storeCancel = sql(
@@ -56,12 +57,16 @@ export class Lifecycle {
 
   async end(correlationId: string, ending: Ending): Promise<Ending> {
     const silent = await this.runs.endIfSilent({ id: correlationId, ...ending });
-    if (silent) return endingOf(silent);
+    if (silent) {
+      reportEnding(silent);
+      return endingOf(silent);
+    }
     return this.lockedRuns.with(correlationId, async (tx, run, conversations) => {
       const ended = await this.runs.endIn(tx, correlationId, ending);
       if (!ended) return endingOf(run);
       this.conversations.withdraw(tx, ended, conversations, WITHDRAWN.ended);
       this.conversations.tellEnding(tx, ended, conversations);
+      tx.afterCommit(() => reportEnding(ended));
       return endingOf(ended);
     });
   }

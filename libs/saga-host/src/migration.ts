@@ -16,7 +16,8 @@ class Sagas1798761600005 extends SqlMigration {
       plan jsonb,
       -- The step of the BPMN process that asked for it, if one did.
       asking_step text,
-      traceparent text,
+      -- The W3C trace context in which it was accepted.
+      trace jsonb,
       deadline_at timestamptz,
       -- The saga of the batch that it came in, if any, and its position there.
       batch_id text COLLATE "C",

@@ -1,4 +1,5 @@
 import { failureCode, log } from '@countersign/runtime';
+import { annotate } from '@countersign/telemetry';
 import { ApplicationFailure } from '@temporalio/common';
 
 type Activity = (input: never) => Promise<unknown>;
@@ -18,6 +19,7 @@ export function withDiscreetFailures<Activities extends Record<keyof Activities,
       } catch (err) {
         const { correlationId, correlationIds } = input;
         log.warn({ err, correlationId: correlationId ?? correlationIds?.[0] }, `${name} failed`);
+        annotate({ 'countersign.failure': failureCode(err) });
         throw ApplicationFailure.create({
           type: 'Outage',
           message: `${name} failed with ${failureCode(err)}.`,

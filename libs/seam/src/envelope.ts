@@ -1,5 +1,6 @@
 import { seam } from '@countersign/contracts';
 import { correlationId, plainText } from '@countersign/runtime';
+import { traceContextOf } from '@countersign/telemetry';
 import { v7 as orderedUuid } from 'uuid';
 import { z } from 'zod';
 import type { Keyring } from './keyring.js';
@@ -18,13 +19,13 @@ const RECIPIENT: Record<SeamBody['$case'], Side> = {
 
 const header = z.object({ messageId: z.guid(), correlationId, step: plainText(200).or(z.literal('')) });
 
-export function encodeEnvelope({ traceparent = '', ...message }: SeamMessage): Buffer {
+export function encodeEnvelope({ trace, ...message }: SeamMessage): Buffer {
   const envelope = {
     ...message,
     messageId: orderedUuid(),
     schemaVersion: SCHEMA_VERSION,
-    traceparent,
-    tracestate: '',
+    traceparent: trace?.traceparent ?? '',
+    tracestate: trace?.tracestate ?? '',
   };
   const bytes = Buffer.from(seam.Envelope.encode(envelope).finish());
   if (bytes.length > MAX_ENVELOPE_BYTES) {
@@ -43,7 +44,7 @@ export function openRecord(
 ): SeamMessage & { messageId: string } {
   const signed = decode(seam.SignedEnvelope, record);
   keys.verify(signed);
-  const { schemaVersion, body, traceparent, ...rest } = decode(seam.Envelope, signed.envelope);
+  const { schemaVersion, body, traceparent, tracestate, ...rest } = decode(seam.Envelope, signed.envelope);
   if (schemaVersion !== SCHEMA_VERSION) {
     throw new Unhandleable(`Its schema version is ${schemaVersion}; this release reads ${SCHEMA_VERSION}.`);
   }
@@ -52,7 +53,7 @@ export function openRecord(
     throw new Unhandleable(`A ${body.$case} is not for the ${side}'s side.`);
   const parsed = header.safeParse(rest);
   if (!parsed.success) throw new Unhandleable(`Its envelope is not valid: ${z.prettifyError(parsed.error)}`);
-  return { ...parsed.data, body, traceparent: traceparent || undefined };
+  return { ...parsed.data, body, trace: traceContextOf(traceparent, tracestate) };
 }
 
 /** What a record claims to hold, for an operator to read. Nothing in it has been verified. */

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { sql, type Database, type Transaction } from '@countersign/database';
 import { failureCode, isOutage, log } from '@countersign/runtime';
+import { annotate, counter, traced } from '@countersign/telemetry';
 import pLimit from 'p-limit';
 import { Alerts } from './alerts.js';
 import { openRecord } from './envelope.js';
 import type { Keyring } from './keyring.js';
-import { Unhandleable, type SeamHandler, type SeamMessage, type Side } from './message.js';
+import { Unhandleable, spanAttributesOf, type SeamHandler, type SeamMessage, type Side } from './message.js';
 
 /** Leaves most of the pool to people's requests while a backlog drains. */
 const CONVERSATIONS_AT_ONCE = 4;
@@ -21,6 +22,8 @@ const recordMessage = sql<{ message_id: string }>(`
 const insertParked = sql<{ id: string }>(
   'INSERT INTO seam_parked (digest, record, cause) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING id',
 );
+
+const handled = counter('seam_messages', 'Seam messages that this process handled, repeats aside.', ['kind']);
 
 type Opened = ReturnType<typeof openRecord>;
 
@@ -49,7 +52,9 @@ export class Inbox {
     await this.limit.map(byCorrelationId.values(), async (inOrder) => {
       for (const [record, message] of inOrder) {
         if (!outage)
-          await this.handleOrPark(record, message).catch((error: unknown) => (outage ??= { error }));
+          await inItsTrace(message, () => this.handleOrPark(record, message)).catch(
+            (error: unknown) => (outage ??= { error }),
+          );
       }
     });
     if (outage) throw outage.error;
@@ -58,7 +63,7 @@ export class Inbox {
   /** For an operator's replay: handles a record in `tx`, and returns what must follow the commit. */
   async replay(tx: Transaction, record: Uint8Array): Promise<() => Promise<void> | undefined> {
     const message = openRecord(record, this.keys, this.side);
-    await this.applyOnce(tx, record, message);
+    await inItsTrace(message, () => this.applyOnce(tx, record, message));
     return () => this.handler.afterCommit?.(message);
   }
 
@@ -86,11 +91,18 @@ export class Inbox {
 
   private async applyOnce(tx: Transaction, record: Uint8Array, message: Opened): Promise<void> {
     const [fresh] = await tx.query(recordMessage, [message.messageId, digestOf(record)]);
-    if (fresh) await this.handler.apply(tx, message);
+    if (!fresh) return;
+    await this.handler.apply(tx, message);
+    const { correlationId, step, body } = message;
+    tx.afterCommit(() => {
+      handled.inc({ kind: body.$case });
+      log.info({ correlationId, step, kind: body.$case }, 'handled a seam message');
+    });
   }
 
   private park(record: Uint8Array, error: unknown, message?: SeamMessage): Promise<void> {
-    const cause = causeOf(error);
+    const cause = causeOf(error, message?.correlationId);
+    annotate({ 'countersign.parked': true });
     return this.db.transaction(async (tx) => {
       const [parked] = await tx.query(insertParked, [digestOf(record), Buffer.from(record), cause]);
       if (!parked) return;
@@ -105,10 +117,15 @@ export class Inbox {
 }
 
 /** Why a message could not be handled, fit to store and to show. */
-export function causeOf(error: unknown): string {
+export function causeOf(error: unknown, correlationId?: string): string {
   if (error instanceof Unhandleable) return error.message.replaceAll('\0', '').slice(0, 1_000);
-  log.error({ err: error }, 'a seam message could not be handled');
+  log.error({ err: error, correlationId }, 'a seam message could not be handled');
   return `Handling it failed with ${failureCode(error)}; the log of the service has more.`;
+}
+
+function inItsTrace(message: SeamMessage, work: () => Promise<void>): Promise<void> {
+  const options = { kind: 'consumer', parent: message.trace, attributes: spanAttributesOf(message) } as const;
+  return traced(`handle ${message.body.$case}`, options, work);
 }
 
 function digestOf(record: Uint8Array): Buffer {

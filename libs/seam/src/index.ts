@@ -1,4 +1,5 @@
 export { Alerts, type Alert, type AlertKind } from './alerts.js';
+export { seamGauges } from './gauges.js';
 export { Inbox } from './inbox.js';
 export { KafkaCluster, kafkaSettings, type KafkaSettings } from './kafka/kafka-cluster.js';
 export { Keyring } from './keyring.js';

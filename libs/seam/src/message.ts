@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { seam } from '@countersign/contracts';
 import type { Transaction } from '@countersign/database';
+import type { TraceContext } from '@countersign/telemetry';
 
 export const SCHEMA_VERSION = 1;
 
@@ -13,7 +14,7 @@ export interface SeamMessage {
   correlationId: string;
   step: string;
   body: SeamBody;
-  traceparent?: string | undefined;
+  trace?: TraceContext | undefined;
 }
 
 /** One side's effects. It cannot tell which transport carried a message. */
@@ -26,6 +27,10 @@ export interface SeamHandler {
   apply(tx: Transaction, message: SeamMessage): Promise<void>;
   /** Runs after the commit and before the acknowledgement, for duplicates too. If it throws, the message comes again. */
   afterCommit?(message: SeamMessage): Promise<void>;
+}
+
+export function spanAttributesOf({ correlationId, step }: SeamMessage): Record<string, string> {
+  return { 'countersign.correlation_id': correlationId, 'countersign.step': step };
 }
 
 /** No retry can help this message. The text is the cause that an operator reads. */

@@ -23,6 +23,7 @@ export class SeamTables1798761600000 extends SqlMigration {
       message_id uuid PRIMARY KEY,
       received_at timestamptz NOT NULL DEFAULT now()
     );
+    CREATE INDEX ON seam_inbox (received_at);
 
     CREATE TABLE seam_parked (
       id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

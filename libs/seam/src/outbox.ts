@@ -1,6 +1,7 @@
 import { sql, type Database, type Transaction } from '@countersign/database';
+import { startSpan } from '@countersign/telemetry';
 import { encodeEnvelope } from './envelope.js';
-import type { SeamMessage } from './message.js';
+import { spanAttributesOf, type SeamMessage } from './message.js';
 
 export const OUTBOX_TOPIC = 'seam-outbox';
 
@@ -11,7 +12,16 @@ export class Outbox {
 
   /** The message is sent, at least once, if and only if `tx` commits. */
   add(tx: Transaction, message: SeamMessage): void {
-    tx.send(insert, [message.correlationId, encodeEnvelope(message)]);
-    tx.afterCommit(() => this.db.wakeups.ring(OUTBOX_TOPIC));
+    const span = startSpan(`send ${message.body.$case}`, {
+      kind: 'producer',
+      parent: message.trace,
+      attributes: spanAttributesOf(message),
+    });
+    const trace = span?.context() ?? message.trace;
+    tx.send(insert, [message.correlationId, encodeEnvelope({ ...message, trace })]);
+    tx.afterCommit(() => {
+      span?.end();
+      this.db.wakeups.ring(OUTBOX_TOPIC);
+    });
   }
 }

@@ -4,6 +4,7 @@ import type { Database } from '@countersign/database';
 import { connect, tlsSettings, type RpcServer } from '@countersign/rpc';
 import { z } from 'zod';
 import { Alerts } from './alerts.js';
+import { forgetReceived } from './forget-received.js';
 import { watchInFlight } from './in-flight.js';
 import { Inbox } from './inbox.js';
 import { KafkaCluster, kafkaSettings } from './kafka/kafka-cluster.js';
@@ -68,7 +69,8 @@ export class Seam {
     const relay = new Relay(db, this.keys, transport);
     relay.start();
     const inFlight = watchInFlight(db, transport).start();
-    this.stops.unshift(() => Promise.all([relay.stop(), inFlight.stop()]));
+    const forgetting = forgetReceived(db).start();
+    this.stops.unshift(() => Promise.all([relay.stop(), inFlight.stop(), forgetting.stop()]));
   }
 
   async close(): Promise<void> {

@@ -1,11 +1,9 @@
 import type { Reconciliation } from '@countersign/client';
 import { printResult, requireStack, table, type CommonOptions } from '../command.js';
-import { reviewsAgree } from '../reviews-agree.js';
 
 export default async function reconcile(options: CommonOptions): Promise<void> {
   const auditor = (await requireStack(options)).client('auditor');
-  const [books, apart] = await Promise.all([auditor.reconcile(), reviewsAgree(auditor)]);
-  const result = { ...books, whole: books.whole && apart.length === 0, breaks: [...books.breaks, ...apart] };
+  const result = await auditor.reconcile();
   printResult(options, result, describeReconciliation(result));
   if (!result.whole) process.exitCode = 1;
 }

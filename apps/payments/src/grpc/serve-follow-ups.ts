@@ -10,12 +10,10 @@ export function serveFollowUps(server: RpcServer, { followUps }: Api): void {
   server.serve(
     contract.FollowUpServiceDefinition,
     {
-      initiateReturn: (request, caller, { traceparent }) =>
-        answer(followUps.initiate('return', caller, request, traceparent)),
+      initiateReturn: (request, caller) => answer(followUps.initiate('return', caller, request)),
       retrieveReturn: ({ correlationId }, caller) => answer(followUps.read('return', caller, correlationId)),
       cancelReturn: ({ correlationId }, caller) => answer(followUps.cancel('return', caller, correlationId)),
-      initiateRelease: (request, caller, { traceparent }) =>
-        answer(followUps.initiate('release', caller, request, traceparent)),
+      initiateRelease: (request, caller) => answer(followUps.initiate('release', caller, request)),
       retrieveRelease: ({ correlationId }, caller) =>
         answer(followUps.read('release', caller, correlationId)),
       cancelRelease: ({ correlationId }, caller) =>

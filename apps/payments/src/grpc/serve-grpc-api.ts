@@ -18,8 +18,8 @@ export function serveGrpcApi(server: RpcServer, api: Api): void {
   server.serve(
     paymentsContract.PaymentServiceDefinition,
     {
-      initiatePayment: async (request, caller, { traceparent }) => ({
-        payment: await payments.initiate(caller, request, traceparent),
+      initiatePayment: async (request, caller) => ({
+        payment: await payments.initiate(caller, request),
       }),
       retrievePayment: async ({ correlationId }, caller) => ({
         payment: await payments.read(caller, correlationId),
@@ -58,11 +58,11 @@ export function serveGrpcApi(server: RpcServer, api: Api): void {
   server.serve(
     sagasContract.SagaServiceDefinition,
     {
-      async startSaga({ saga, correlationId, inputJson }, caller, { traceparent }) {
+      async startSaga({ saga, correlationId, inputJson }, caller) {
         const { run, replayed } = await host.sagas.start(
           saga,
           caller,
-          { correlationId, traceparent },
+          { correlationId },
           parseJson(inputJson),
         );
         return answer(run, replayed);

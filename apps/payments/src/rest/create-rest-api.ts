@@ -51,13 +51,13 @@ const RISK_RULES_LIMIT_BYTES = 512 * 1024;
 const REQUEST_TIMEOUT_MS = 900_000;
 const WATCHLIST_LIMIT_BYTES = 8 * 1024 * 1024;
 
-/** Without `api`, it serves only the health checks. */
+/** Without `api`, it serves only the health checks and metrics. */
 export async function createRestApi(
   api: Api | undefined,
   {
     consoleUrl,
     ...options
-  }: Pick<HttpAppOptions, 'verifier' | 'readiness'> & { consoleUrl: string | undefined },
+  }: Pick<HttpAppOptions, 'verifier' | 'readiness' | 'gauges'> & { consoleUrl: string | undefined },
 ): Promise<NestFastifyApplication> {
   const modules = api
     ? [

@@ -1,7 +1,7 @@
 import type { Caller } from '@countersign/auth';
 import { Allow, CurrentCaller } from '@countersign/http';
 import { RETURN_REASONS, type FollowUpKind, type FollowUpView } from '@countersign/payments';
-import { Body, Controller, Get, Headers, HttpCode, Inject, Param, Post, Res } from '@nestjs/common';
+import { Body, Controller, Get, HttpCode, Inject, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { ACCESS } from '../access.js';
 import { API, type Api } from '../api.js';
@@ -16,10 +16,9 @@ abstract class FollowUpsController {
   async initiate(
     @CurrentCaller() caller: Caller,
     @Body() body: unknown,
-    @Headers('traceparent') traceparent: string | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<FollowUpView> {
-    const view = await this.api.followUps.initiate(this.kind, caller, body, traceparent);
+    const view = await this.api.followUps.initiate(this.kind, caller, body);
     reply
       .status(statusOfStart(view))
       .header('location', `/v1/${this.kind}s/${encodeURIComponent(view.correlationId)}`);

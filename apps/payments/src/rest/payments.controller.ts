@@ -1,7 +1,7 @@
 import type { Caller } from '@countersign/auth';
 import { Allow, CurrentCaller } from '@countersign/http';
 import type { PaymentPage, PaymentView } from '@countersign/payments';
-import { Body, Controller, Get, Headers, HttpCode, Inject, Param, Post, Query, Res } from '@nestjs/common';
+import { Body, Controller, Get, HttpCode, Inject, Param, Post, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { ACCESS } from '../access.js';
 import { API, type Api } from '../api.js';
@@ -16,10 +16,9 @@ export class PaymentsController {
   async initiate(
     @CurrentCaller() caller: Caller,
     @Body() body: unknown,
-    @Headers('traceparent') traceparent: string | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<PaymentView> {
-    const payment = await this.api.payments.initiate(caller, body, traceparent);
+    const payment = await this.api.payments.initiate(caller, body);
     reply
       .status(statusOfStart(payment))
       .header('location', `/v1/payments/${encodeURIComponent(payment.correlationId)}`);

@@ -1,7 +1,7 @@
 import type { Caller } from '@countersign/auth';
 import { Allow, AllowSignedIn, CurrentCaller } from '@countersign/http';
 import type { Declaration } from '@countersign/saga-host';
-import { Body, Controller, Get, Headers, HttpCode, Inject, Param, Post, Put, Res } from '@nestjs/common';
+import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { ACCESS } from '../access.js';
@@ -33,11 +33,10 @@ export class SagasController {
     @CurrentCaller() caller: Caller,
     @Param('name') name: string,
     @Body({ schema: start }) { correlationId, input }: z.output<typeof start>,
-    @Headers('traceparent') traceparent: string | undefined,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<SagaView> {
     const { host } = this.api;
-    const { run, replayed } = await host.sagas.start(name, caller, { correlationId, traceparent }, input);
+    const { run, replayed } = await host.sagas.start(name, caller, { correlationId }, input);
     const view = sagaView(host, run, replayed);
     reply
       .status(statusOfStart(view))

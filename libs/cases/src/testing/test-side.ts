@@ -28,7 +28,7 @@ export async function openTestSide() {
 
   function send(correlationId: string, step: string, body: SeamBody): Promise<void> {
     const { db, handler } = turn++ % 2 ? other : side;
-    return db.transaction((tx) => handler.apply(tx, { correlationId, step, body, traceparent: 'trace' }));
+    return db.transaction((tx) => handler.apply(tx, { correlationId, step, body }));
   }
   const casesOf = async (businessKey: string, caller = auditor): Promise<Case[]> =>
     (await side.cases.list(caller, { businessKey })).data;

@@ -12,6 +12,7 @@ import {
 } from '@countersign/bpmn';
 import type { Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
+import { isTracing } from '@countersign/telemetry';
 import type { AuditEvent } from '../audit/chain.js';
 import type { EngineContext } from '../context.js';
 import { Triggers, type Trigger } from '../events/triggers.js';
@@ -23,6 +24,7 @@ import { isDeadlock } from './instance-locks.js';
 import { loadInstance, type InstanceRow, type Lookup } from './instance-row.js';
 import { LoadedRun } from './loaded-run.js';
 import { NeedsOwnTransaction, Share } from './share.js';
+import { traceCommand } from './trace-command.js';
 import { write, type Baseline } from './write.js';
 import type { NewInstance } from './write-instance.js';
 
@@ -91,7 +93,12 @@ export class Command {
   }
 
   /** Steps, and sends every write. They travel with the commit. `actor` is null for a job or the seam. */
-  async finish(actor: string | null): Promise<void> {
+  finish(actor: string | null): Promise<void> {
+    if (!isTracing()) return this.stepAndSave(actor);
+    return traceCommand(this, this.baseline.created !== undefined, () => this.stepAndSave(actor));
+  }
+
+  private async stepAndSave(actor: string | null): Promise<void> {
     this.run.actor = actor;
     try {
       await this.stepToRest();

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { sendMerged, sql, type Database, type Transaction } from '@countersign/database';
 import { isOutage } from '@countersign/runtime';
+import { inThisTrace } from '@countersign/telemetry';
 import { isDeadlock } from './instance-locks.js';
 import type { InstanceRow } from './instance-row.js';
 import { Share } from './share.js';
@@ -42,7 +43,12 @@ export class GroupCommit<Target> {
     work: (tx: Transaction, row: InstanceRow) => Promise<Result>,
   ): Promise<Result | typeof ALONE> {
     return new Promise((resolve, reject) => {
-      this.queue.push({ target, work, resolve: resolve as (result: unknown) => void, reject });
+      this.queue.push({
+        target,
+        work: inThisTrace(work),
+        resolve: resolve as (result: unknown) => void,
+        reject,
+      });
       if (!this.draining) void this.drain();
     });
   }

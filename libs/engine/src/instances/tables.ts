@@ -31,6 +31,9 @@ export const INSTANCE_TABLES = `
   CREATE INDEX ON instances (ended_at) WHERE ended_at IS NOT NULL AND parent_id IS NULL AND review IS NULL AND NOT purged;
   CREATE INDEX ON instances (parent_id) WHERE parent_id IS NOT NULL;
 
+  -- The W3C trace context in which an instance began. It is written and read only while traces are exported.
+  CREATE TABLE instance_traces (root_id uuid PRIMARY KEY, trace jsonb NOT NULL);
+
   -- The tokens of an instance that has many. One that has gone is kept as null, for nodes that hold an older copy.
   CREATE TABLE tokens (
     root_id uuid,

@@ -33,5 +33,6 @@ export const JOB_TABLES = `
   CREATE INDEX ON jobs (root_id, id) WHERE in_line;
   CREATE INDEX ON jobs (topic, priority DESC, run_at) WHERE attempts_left > 0 AND NOT suspended AND topic IS NOT NULL;
   CREATE INDEX ON jobs (instance_id);
+  CREATE INDEX dead_letters ON jobs (id) WHERE attempts_left = 0;
   CREATE UNIQUE INDEX one_exclusive_job_at_a_time ON jobs (root_id) WHERE exclusive AND lease IS NOT NULL;
 `;

@@ -21,6 +21,7 @@ const PARTS = [
   ['task_drafts', 'root_id = ANY($1)'],
   ['tasks', IN_INSTANCES],
   ['activities', IN_INSTANCES],
+  ['instance_traces', 'root_id = ANY($1)'],
   ['tokens', 'root_id = ANY($1)'],
   ['instances', 'root_id = ANY($1) AND id <> root_id'],
 ];

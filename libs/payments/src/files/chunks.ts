@@ -60,7 +60,7 @@ export class Chunks {
       const steps: string[] = [];
       const left = await inLockstep(await members.due(key, this.clock()), {
         storyOf: STORIES.payment,
-        perform: (activity, input) => this.perform(activity, input, signal),
+        perform: (activity, input) => this.perform(key, activity, input, signal),
         onStep: (...step) => steps.push(narrateMany(...step)),
       });
 
@@ -87,13 +87,18 @@ export class Chunks {
   }
 
   /** An outage fails the attempt, and is waited out. Anything else would hold the chunk up for good. */
-  private async perform(activity: string, input: unknown, signal: AbortSignal | undefined): Promise<unknown> {
+  private async perform(
+    key: ChunkKey,
+    activity: string,
+    input: unknown,
+    signal: AbortSignal | undefined,
+  ): Promise<unknown> {
     signal?.throwIfAborted();
     try {
       return await within(STEP_MS, this.activities[activity as keyof PaymentSteps](input as never));
     } catch (err) {
       if (isOutage(err)) throw err;
-      log.error({ err }, `${activity} failed for a chunk, whose payments go on one by one`);
+      log.error({ err, ...key }, `${activity} failed for a chunk, whose payments go on one by one`);
       throw new LeftThePath();
     }
   }

@@ -3,6 +3,7 @@ import { sql, toJson, type Database } from '@countersign/database';
 import { FileRefusal, readPaymentFile, type FileEntry, type FileSummary } from '@countersign/iso20022';
 import { CHUNK_SIZE } from '@countersign/saga';
 import type { NewRun, Runs } from '@countersign/saga-host';
+import { currentTrace } from '@countersign/telemetry';
 import { v7 as uuid } from 'uuid';
 import { PAYMENT_FILE, type FileOrder } from './file-saga.js';
 
@@ -123,7 +124,18 @@ function runOf(
   input: FileOrder,
   now: Date,
 ): NewRun {
-  const unset = { plan: null, askingStep: null, traceparent: null, deadlineAt: null };
+  const unset = { plan: null, askingStep: null, deadlineAt: null };
+  const trace = currentTrace() ?? null;
   const alone = { batchId: null, batchPosition: null, startAt: null };
-  return { correlationId, saga: PAYMENT_FILE, initiator, digest, input, createdAt: now, ...unset, ...alone };
+  return {
+    correlationId,
+    saga: PAYMENT_FILE,
+    initiator,
+    digest,
+    input,
+    createdAt: now,
+    trace,
+    ...unset,
+    ...alone,
+  };
 }

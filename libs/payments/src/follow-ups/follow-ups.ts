@@ -12,14 +12,9 @@ export class FollowUps {
   constructor(private readonly sagas: Sagas) {}
 
   /** Answers once its approvers have been asked, or it has been refused. Safe to repeat. */
-  async initiate(
-    kind: FollowUpKind,
-    caller: Caller,
-    sent: unknown,
-    traceparent?: string,
-  ): Promise<FollowUpView> {
+  async initiate(kind: FollowUpKind, caller: Caller, sent: unknown): Promise<FollowUpView> {
     const { correlationId, ...request } = parseOrRefuse(anObject, sent);
-    const { run, replayed } = await this.sagas.start(kind, caller, { correlationId, traceparent }, request);
+    const { run, replayed } = await this.sagas.start(kind, caller, { correlationId }, request);
     return { ...followUpView(run as Run<FollowUp>), replayed: replayed || undefined };
   }
 

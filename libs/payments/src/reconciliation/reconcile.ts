@@ -6,6 +6,7 @@ import { isFollowUp } from '../follow-ups/follow-up.js';
 import { movesMoney } from '../timeline/steps.js';
 import { checkEnded } from './ended-run.js';
 import { checkFollowUp } from './follow-ups.js';
+import { checkProcesses, type TaskSide } from './processes.js';
 import { recordsBetween, type Records } from './records.js';
 
 export interface Break {
@@ -34,8 +35,14 @@ const RESUMING_MS = 60_000;
  * checks its totals against its own records; and each ended saga's records, which no longer change, are compared
  * across domains. Together these show that each position equals its ledger balance, sagas in flight aside.
  */
-export async function reconcile(db: Queryable, host: SagaHost, domains: Domains): Promise<Reconciliation> {
+export async function reconcile(
+  db: Queryable,
+  host: SagaHost,
+  domains: Domains,
+  taskSide?: TaskSide,
+): Promise<Reconciliation> {
   const breaks = await checkTotals(domains);
+  if (taskSide) breaks.push(...(await checkProcesses(host.conversations, taskSide)).slice(0, MAX_BREAKS));
   const checked = { ended: 0, unfinished: 0 };
 
   for (let after: string | undefined = ''; after !== undefined && breaks.length < MAX_BREAKS;) {

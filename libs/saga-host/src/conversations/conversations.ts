@@ -101,7 +101,7 @@ export class Conversations {
     this.send(tx, run, '', { $case: 'sagaEnded', value });
   }
 
-  private send(tx: Transaction, { correlationId, traceparent }: Run, step: string, body: SeamBody): void {
-    this.outbox.add(tx, { correlationId, step, body, traceparent: traceparent ?? undefined });
+  private send(tx: Transaction, { correlationId, trace }: Run, step: string, body: SeamBody): void {
+    this.outbox.add(tx, { correlationId, step, body, trace: trace ?? undefined });
   }
 }

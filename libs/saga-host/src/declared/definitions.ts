@@ -40,7 +40,7 @@ const plan = z
 const declaration = z.strictObject({
   // Temporal looks a workflow's type up among the members of the bundle's exports.
   name: sagaName.refine(
-    (name) => !['default', 'chunk'].includes(name) && !(name in {}),
+    (name) => !['default', 'chunk', 'reconciliation'].includes(name) && !(name in {}),
     'is a reserved word',
   ),
   plan,

@@ -32,13 +32,14 @@ export class EventFeed {
     ended: AbortSignal,
   ): AsyncGenerator<sagas.WatchEventsResponse> {
     const { after, saga } = parseOrRefuse(watchRequest, request);
-    const newest = await this.log.newestCursor();
+    const [oldest, newest] = [await this.log.oldestCursor(), await this.log.newestCursor()];
     if (BigInt(after) > BigInt(newest))
       throw Refusal.ofField('invalid', 'after', `is past the newest event, ${newest}`);
     if (this.streams >= MAX_STREAMS)
       throw new Refusal('overloaded', `This node already serves ${MAX_STREAMS} streams.`);
 
-    let cursor = after || newest;
+    let cursor = after === '0' ? oldest : after || newest;
+    requireKept(cursor, oldest);
     const news = new Doorbell();
     const stopListening = this.log.onLogged(news.ring);
     ended.addEventListener('abort', news.ring);
@@ -51,6 +52,7 @@ export class EventFeed {
           lastSentAt = Date.now();
         }
         const page = await this.log.after(cursor, PAGE);
+        if (page[0]) requireKept(cursor, String(BigInt(page[0].cursor) - 1n));
         for (const { initiator, reason, ...event } of await this.visible(page, caller, saga)) {
           yield { event: { ...event, reason: reason ?? undefined }, cursor: event.cursor };
         }
@@ -72,4 +74,10 @@ export class EventFeed {
       definitions.some((definition) => definition.name === event.saga && mayRead(definition, caller, event)),
     );
   }
+}
+
+/** A reader that has missed events is told so, and never just given the later ones. */
+function requireKept(cursor: string, oldest: string): void {
+  if (BigInt(cursor) >= BigInt(oldest)) return;
+  throw Refusal.ofField('invalid', 'after', `is older than the events that are kept, which follow ${oldest}`);
 }

@@ -35,6 +35,7 @@ const after = sql<StatusEvent>(`
   SELECT position AS cursor, correlation_id AS "correlationId", saga, initiator, status, reason, at
   FROM event WHERE position > $1 ORDER BY position LIMIT $2`);
 const newest = sql<{ cursor: string }>('SELECT coalesce(max(position), 0) AS cursor FROM event');
+const oldest = sql<{ cursor: string }>('SELECT coalesce(min(position), 1) - 1 AS cursor FROM event');
 
 /** Every change of every saga's status, in one order that a reader can resume without a gap. */
 export class EventLog {
@@ -81,6 +82,11 @@ export class EventLog {
 
   async newestCursor(): Promise<string> {
     return (await this.db.query(newest))[0]?.cursor ?? '0';
+  }
+
+  /** The cursor just before the oldest event that is still kept. */
+  async oldestCursor(): Promise<string> {
+    return (await this.db.query(oldest))[0]?.cursor ?? '0';
   }
 
   /** Only a hint. Returns the function that stops listening. */

@@ -6,6 +6,7 @@ import {
   type Ending,
   type Plan,
 } from '@countersign/saga';
+import type { TraceContext } from '@countersign/telemetry';
 
 /** What is known when a saga is accepted. It never changes. */
 export interface NewRun<Input = unknown> {
@@ -16,7 +17,7 @@ export interface NewRun<Input = unknown> {
   input: Input;
   plan: Plan | null;
   askingStep: string | null;
-  traceparent: string | null;
+  trace: TraceContext | null;
   deadlineAt: Date | null;
   /** Set for a member of a batch, such as a payment in a file. */
   batchId: string | null;
@@ -43,7 +44,7 @@ export interface Run<Input = unknown> extends NewRun<Input> {
 }
 
 export const RUN_COLUMNS = `
-  run.correlation_id AS "correlationId", saga, initiator, digest, input, plan, asking_step AS "askingStep", traceparent,
+  run.correlation_id AS "correlationId", saga, initiator, digest, input, plan, asking_step AS "askingStep", trace,
   deadline_at AS "deadlineAt", created_at AS "createdAt", run.status, status_at AS "statusAt", run.reason, run.retryable, unwinding,
   cancel_requested_by IS NOT NULL AS "cancelRequested", has_conversations AS "hasConversations", news_at AS "newsAt",
   batch_id AS "batchId", batch_position AS "batchPosition", start_at AS "startAt", in_chunk AS "inChunk", ended_at AS "endedAt"`;

@@ -13,10 +13,10 @@ const withEvent = (change: string, result: string) => `
 
 const insert = sql<{ id: string; position: number | null }>(
   withEvent(
-    `INSERT INTO run (correlation_id, saga, initiator, digest, input, plan, asking_step, traceparent, deadline_at, created_at,
+    `INSERT INTO run (correlation_id, saga, initiator, digest, input, plan, asking_step, trace, deadline_at, created_at,
        batch_id, batch_position, start_at, in_chunk)
      SELECT *, "batchId" IS NOT NULL FROM json_to_recordset($1) r("correlationId" text, saga text, initiator text, digest text, input jsonb,
-       plan jsonb, "askingStep" text, traceparent text, "deadlineAt" timestamptz, "createdAt" timestamptz,
+       plan jsonb, "askingStep" text, trace jsonb, "deadlineAt" timestamptz, "createdAt" timestamptz,
        "batchId" text, "batchPosition" integer, "startAt" timestamptz)
      ORDER BY 1, "batchPosition" ON CONFLICT DO NOTHING`,
     'correlation_id AS id, batch_position AS position',
