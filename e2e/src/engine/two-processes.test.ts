@@ -1,29 +1,48 @@
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sketch } from '@countersign/bpmn';
 import { Http } from '@countersign/client';
 import { freePortBase, startStack } from '@countersign/local-stack';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import pg from 'pg';
 import { RIG_START_MS } from '../rig/rig.js';
 import { ServiceProcess } from '../rig/service-process.js';
 
 // The engine's own tests force each order of these races. Here two real services run them, over REST.
 
 const { boundary, diagram, event, multiInstance, subProcess, timer, userTasks } = sketch;
-let stack, one, two;
+let stack, db, one, two;
+const inFolder = (name) => join(stack.folder, name);
 
 beforeAll(async () => {
   stack = await startStack({ parts: ['postgres', 'signIn'] });
   const port = await freePortBase();
   const elsewhere = { COUNTERSIGN_HTTP_PORT: String(port), COUNTERSIGN_GRPC_PORT: String(port + 1) };
-  [one, two] = [{}, elsewhere].map(
-    (ports) => new ServiceProcess('tasks', { ...stack.environment('tasks'), ...ports }),
+  db = new pg.Pool({ connectionString: stack.urls.postgres, options: '-c search_path=tasks', max: 1 });
+  // The handler notes that it has begun, and then waits for as long as the file `held` exists.
+  await writeFile(
+    inFolder('handlers.mjs'),
+    `import { appendFileSync, existsSync } from 'node:fs';
+    import { setTimeout as sleep } from 'node:timers/promises';
+    export default { async slow() {
+      appendFileSync(new URL('begun', import.meta.url), process.pid + '\\n');
+      while (existsSync(new URL('held', import.meta.url))) await sleep(50);
+    } };`,
   );
+  const shared = {
+    ...stack.environment('tasks'),
+    COUNTERSIGN_HANDLERS_MODULE: inFolder('handlers.mjs'),
+    COUNTERSIGN_HISTORY_DAYS: '1',
+  };
+  [one, two] = [{}, elsewhere].map((ports) => new ServiceProcess('tasks', { ...shared, ...ports }));
   await Promise.all([one.start(), two.start()]);
 }, RIG_START_MS);
 
 afterAll(async () => {
   await Promise.all([one?.stop('SIGKILL'), two?.stop('SIGKILL')]);
+  await db?.end();
   await stack?.stop();
 });
 
@@ -159,16 +178,106 @@ test('F23, F24, F25: who holds a task on one service binds the other', async () 
   ).rejects.toMatchObject({ code: 'different-person' });
 });
 
-test('F20: a timer of 30 days neither fires at once nor is forgotten over a restart', async () => {
-  const id = await run(
-    `<intermediateCatchEvent id="wait">${timer('timeDuration', 'P30D')}</intermediateCatchEvent>`,
-    userTasks('a'),
-    'start -> wait -> a',
-  );
-  await Promise.all([one, two].map((node) => node.stop('SIGKILL').then(() => node.start())));
-  const [job] = await list(`management/timer-jobs?processInstanceId=${id}`);
-  expect([Math.round((Date.parse(job.dueDate) - Date.now()) / 86_400_000), await openIn(id)]).toEqual([
-    30,
-    [],
+test('F19: a cycle that began in the past fires on its grid, and a daily one at nine in Berlin', async () => {
+  const startsBy = async (cycle) => {
+    const key = await deploy(
+      `<startEvent id="on">${timer('timeCycle', cycle)}</startEvent>`,
+      userTasks('a'),
+      'on -> a',
+      'start -> a',
+    );
+    const [{ id }] = await list(`repository/process-definitions?key=${key}`);
+    return [
+      key,
+      async () =>
+        (await list(`management/timer-jobs?processDefinitionId=${id}`)).map(
+          ({ dueDate }) => new Date(dueDate),
+        ),
+    ];
+  };
+  // The grid is laid so that its next turn is moments away.
+  const turn = Math.ceil(Date.now() / 1_000) * 1_000 + 4_000;
+  const [key, pending] = await startsBy(`R/${new Date(turn - 40 * 900_000).toISOString()}/PT15M`);
+  const deployedInTime = Date.now() < turn;
+  await eventually(async () => expect(await pending()).toEqual([new Date(turn + 900_000)]));
+  const started = await list(`history/historic-process-instances?processDefinitionKey=${key}`);
+  if (deployedInTime) expect(started).toHaveLength(1);
+  expect(started.filter(({ startTime }) => Date.parse(startTime) < turn)).toEqual([]);
+
+  const [, daily] = await startsBy('R/2020-01-01T09:00:00+01:00[Europe/Berlin]/P1D');
+  expect((await daily()).map((due) => due.toLocaleTimeString('de', { timeZone: 'Europe/Berlin' }))).toEqual([
+    '09:00:00',
   ]);
 });
+
+test('F17: while 10,000 slow jobs fill both services, a timer fires and a person works', async () => {
+  await Promise.all([writeFile(inFolder('held'), ''), writeFile(inFolder('begun'), '')]);
+  const key = await deploy(
+    `<serviceTask id="slow" flowable:delegateExpression="\${slow}" flowable:async="true" flowable:exclusive="false">${multiInstance(2_500)}</serviceTask>`,
+    'start -> slow',
+  );
+  const backlog = await Promise.all([1, 2, 3, 4].map(() => start(key)));
+  const workers = async () => new Set((await readFile(inFolder('begun'), 'utf8')).trim().split('\n'));
+  await eventually(async () => expect((await workers()).size).toBe(2));
+
+  const id = await run(
+    userTasks('a', 'chase', 'next'),
+    boundary('late', 'a', timer('timeDuration', 'PT1S')),
+    'start -> a',
+    'late -> chase -> next',
+  );
+  await eventually(async () => expect(await openIn(id)).toEqual(['chase']));
+  await complete(one, 'officer-1', (await tasksOf(id))[0]);
+  expect(await openIn(id)).toEqual(['next']);
+  expect((await db.query('SELECT FROM jobs WHERE root_id = ANY($1)', [backlog])).rowCount).toBe(10_000);
+
+  for (const instance of backlog) await call(one, 'operator', `DELETE runtime/process-instances/${instance}`);
+  await rm(inFolder('held'));
+}, 120_000);
+
+test('F22: somebody in 50 groups gets the same first page of 100,000 tasks from both, with each task once', async () => {
+  const id = await run(userTasks('a'), 'start -> a');
+  // Each of the first hundred is offered to two of the groups. The engine's own test counts the rows that are read.
+  await db.query(
+    `WITH made AS (
+       INSERT INTO tasks (id, root_id, instance_id, created_at, token_id, priority, element_id)
+       SELECT lpad(to_hex(n), 32, '0')::uuid, $1, $1, now(), n, 50, 'a' FROM generate_series(1, 100000) n RETURNING id, token_id)
+     INSERT INTO inbox (task_id, priority, principal)
+     SELECT id, 50, 'g:desk-' || (token_id + also) % 50 FROM made, generate_series(0, (token_id < 100)::int) also`,
+    [id],
+  );
+  const candidateGroupIn = Array.from({ length: 50 }, (_, n) => `desk-${n}`);
+  for (const node of [one, two]) {
+    const { data } = await call(node, 'supervisor', 'POST query/tasks', { candidateGroupIn, size: 20 });
+    expect(data.map((task) => parseInt(task.id.slice(-12), 16))).toEqual(
+      Array.from({ length: 20 }, (_, n) => n + 1),
+    );
+  }
+}, 120_000);
+
+test(
+  'F20, F21: over a restart, a timer of 30 days is kept, and both services purge an instance larger than the batch',
+  async () => {
+    const old = await run(`<task id="many">${multiInstance(2_500)}</task>`, 'start -> many');
+    await db.query("UPDATE instances SET ended_at = ended_at - interval '2 days' WHERE id = $1", [old]);
+    const activitiesOf = async (instance) =>
+      (await db.query('SELECT FROM activities WHERE instance_id = $1', [instance])).rowCount;
+    expect(await activitiesOf(old)).toBeGreaterThan(2_500);
+    const id = await run(
+      `<intermediateCatchEvent id="wait">${timer('timeDuration', 'P30D')}</intermediateCatchEvent>`,
+      userTasks('a'),
+      'start -> wait -> a',
+    );
+    await Promise.all([one, two].map((node) => node.stop('SIGKILL').then(() => node.start())));
+    const [job] = await list(`management/timer-jobs?processInstanceId=${id}`);
+    expect([Math.round((Date.parse(job.dueDate) - Date.now()) / 86_400_000), await openIn(id)]).toEqual([
+      30,
+      [],
+    ]);
+    await eventually(async () =>
+      expect(await list(`history/historic-process-instances?processInstanceId=${old}`)).toEqual([]),
+    );
+    expect([await activitiesOf(old), await activitiesOf(id)]).toEqual([0, 2]);
+  },
+  RIG_START_MS,
+);
