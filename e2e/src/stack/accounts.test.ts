@@ -86,7 +86,7 @@ describe('a frozen or closed account', () => {
         const request = {
           correlationId: newId(),
           payment: order.correlationId,
-          reason: 'AM05',
+          returnReason: 'AM05',
           note: 'Twice',
         };
         await operator.returnPayment(request);

@@ -3,7 +3,7 @@ import { domain } from '@countersign/contracts';
 import { Database } from '@countersign/database';
 import { createTestDatabase } from '@countersign/testing';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { positionKeeping, positionKeepingSchema } from './position-keeping.js';
 
 // The contract suite has the promises that any core keeps. These are what ours does besides.
