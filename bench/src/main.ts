@@ -9,6 +9,7 @@ const COMPARISONS: Record<string, () => Promise<{ default: (scale: number) => Pr
   tasks: () => import('./engines/tasks.js'),
   jobs: () => import('./engines/jobs.js'),
   'multi-instance': () => import('./engines/multi-instance.js'),
+  ledger: () => import('./ledger/compare.js'),
   seam: () => import('./seam/compare.js'),
 };
 
