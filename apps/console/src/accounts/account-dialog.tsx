@@ -91,7 +91,7 @@ export function controlling({ id }: Account, action: AccountControl['action']): 
   const [verb, effect] = CONTROLS[action];
   return {
     title: `${verb} the account`,
-    submitLabel: verb,
+    submitLabel: `${verb} the account`,
     fields: (
       <>
         <Text size="sm">{effect}</Text>

@@ -10,7 +10,7 @@ export default function accounts(desk) {
     async function control(verb, reason) {
       await page.getByRole('button', { name: verb, exact: true }).click();
       await dialog.getByLabel('Reason').fill(reason);
-      await submit(verb);
+      await submit(`${verb} the account`);
       await tab.panel('Changes').getByText(reason).waitFor();
     }
 
