@@ -5,12 +5,15 @@ import type { NewPayment } from '@countersign/client';
 import { payments } from '@countersign/contracts';
 import type { Stack } from '@countersign/local-stack';
 import { connect } from '@countersign/rpc';
+import type { ServiceError } from '@grpc/grpc-js';
 
 type Answer = { status?: unknown } | undefined;
 
 export interface Caller {
   /** Rejects unless it ends as `settled`. */
   settle(payment: NewPayment): Promise<void>;
+  /** Sends it once. Resolves to false if it is turned away with a time to retry, and rejects on any other failure. */
+  offer(payment: NewPayment): Promise<boolean>;
   close(): void;
 }
 
@@ -22,8 +25,18 @@ export async function grpcCaller(stack: Stack): Promise<Caller> {
     tokens,
     deadlineMs: 30_000,
   });
+  const send = async (payment: NewPayment) =>
+    (await client.initiatePayment(payment as payments.InitiatePaymentRequest)).payment;
   return {
-    settle: (payment) => untilEnded(async () => (await client.initiatePayment(payment as payments.InitiatePaymentRequest)).payment),
+    settle: (payment) => untilEnded(() => send(payment)),
+    offer: (payment) =>
+      send(payment).then(
+        () => true,
+        (error: unknown) => {
+          if ((error as Partial<ServiceError>).metadata?.get('grpc-retry-pushback-ms').length) return false;
+          throw error;
+        },
+      ),
     close: () => client.close(),
   };
 }
@@ -35,13 +48,19 @@ export async function restCaller(stack: Stack): Promise<Caller> {
     authorization: `Bearer ${await stack.token('client')}`,
     'content-type': 'application/json',
   };
+  async function send(payment: NewPayment): Promise<[IncomingMessage, Answer]> {
+    const call = request(`${stack.urls.payments}/v1/payments`, { method: 'POST', agent, headers });
+    const [response] = (await once(call.end(JSON.stringify(payment)), 'response')) as [IncomingMessage];
+    return [response, (await json(response)) as Answer];
+  }
   return {
-    settle: (payment) =>
-      untilEnded(async () => {
-        const call = request(`${stack.urls.payments}/v1/payments`, { method: 'POST', agent, headers });
-        const [response] = (await once(call.end(JSON.stringify(payment)), 'response')) as [IncomingMessage];
-        return (await json(response)) as Answer;
-      }),
+    settle: (payment) => untilEnded(async () => (await send(payment))[1]),
+    async offer(payment) {
+      const [{ statusCode = 0, headers: told }, answer] = await send(payment);
+      if (statusCode === 429 && told['retry-after']) return false;
+      if (statusCode < 300) return true;
+      throw new Error(`Expected a payment or a 429, but got ${JSON.stringify(answer)}.`);
+    },
     close: () => agent.destroy(),
   };
 }

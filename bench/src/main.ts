@@ -1,20 +1,30 @@
 import { writeFile } from 'node:fs/promises';
 import { cpus, totalmem } from 'node:os';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { packageRoot } from '@countersign/runtime';
 import { printTable, type Figure } from './figure.js';
 
-const COMPARISONS: Record<string, () => Promise<{ default: (scale: number) => Promise<Figure[]> }>> = {
+const COMPARISONS: Record<
+  string,
+  () => Promise<{ default: (scale: number, ofac: string) => Promise<Figure[]> }>
+> = {
   saga: () => import('./saga/compare.js'),
   bulk: () => import('./bulk/compare.js'),
   tasks: () => import('./engines/tasks.js'),
   jobs: () => import('./engines/jobs.js'),
   'multi-instance': () => import('./engines/multi-instance.js'),
   ledger: () => import('./ledger/compare.js'),
+  overload: () => import('./overload/compare.js'),
   seam: () => import('./seam/compare.js'),
 };
 
 const { values, positionals } = parseArgs({
-  options: { out: { type: 'string' }, scale: { type: 'string', default: '1' } },
+  options: {
+    out: { type: 'string' },
+    ofac: { type: 'string', default: join(packageRoot(), '../shared/corpus/ofac') },
+    scale: { type: 'string', default: '1' },
+  },
   allowPositionals: true,
 });
 const scale = Number(values.scale);
@@ -33,6 +43,6 @@ const chosen = names.map((name) => {
 const machine = `${cpus().length} x ${cpus()[0]?.model ?? 'CPU'}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(`${machine}, Node.js ${process.version}`);
 const figures: Figure[] = [];
-for (const load of chosen) figures.push(...(await (await load()).default(scale)));
+for (const load of chosen) figures.push(...(await (await load()).default(scale, values.ofac)));
 printTable(figures);
 if (values.out) await writeFile(values.out, `${JSON.stringify(figures, null, 2)}\n`);

@@ -7,11 +7,11 @@ import { startTutorial, untilIdle } from '../saga/tutorial.js';
 import { payFile, type FileRound } from './pay-file.js';
 import { readOfac } from './read-ofac.js';
 
-const [SMALL, LARGE] = [10_000, 100_000];
 const TUTORIAL_LOAD = { clients: 32, seconds: 10 };
 
 /** Files of payments to different creditors, screened against OFAC's list, beside the tutorial-style saga. */
-export default async function compareBulk({ ofac }: { ofac: string }): Promise<Figure[]> {
+export default async function compareBulk(scale: number, ofac: string): Promise<Figure[]> {
+  const [smallSize, largeSize] = [Math.ceil(10_000 * scale), Math.ceil(100_000 * scale)];
   const lists = await readOfac(ofac);
   await using stopping = new AsyncDisposableStack();
   const stack = await startStack({ parts: ['postgres', 'temporal', 'signIn', 'payments', 'tasks'] });
@@ -29,15 +29,15 @@ export default async function compareBulk({ ofac }: { ofac: string }): Promise<F
   }
 
   await tutorialRound();
-  await payFile(stack, SMALL, single);
+  await payFile(stack, smallSize, single);
   const [peer, small] = [[] as number[], [] as FileRound[]];
   for (let round = 0; round < 2; round++) {
     peer.push(await tutorialRound());
-    small.push(await payFile(stack, SMALL, single));
+    small.push(await payFile(stack, smallSize, single));
   }
-  const large = await payFile(stack, LARGE, single);
+  const large = await payFile(stack, largeSize, single);
   peer.push(await tutorialRound());
-  small.push(await payFile(stack, SMALL, single));
+  small.push(await payFile(stack, smallSize, single));
   const alone = await closedLoop(
     { clients: 1, seconds: 2 },
     () => single.settle(randomPayment()),
@@ -49,10 +49,10 @@ export default async function compareBulk({ ofac }: { ofac: string }): Promise<F
   // The last small file comes after the large one, whose memory it may not have given back.
   const smallMiB = Math.max(...small.slice(0, -1).map(({ peakMiB }) => peakMiB));
   return [
-    share('bulk, 10,000: per second', smallRate, peerRate, { atLeast: 100 }),
-    share('bulk, 100,000: per second', large.perSecond, peerRate, { atLeast: 100 }),
-    share('bulk, 100,000 beside 10,000: per second', large.perSecond, smallRate, { atLeast: 0.9 }),
-    share('bulk, 100,000 beside 10,000: peak MiB', large.peakMiB, smallMiB, { atMost: 1.25 }),
+    share(`bulk, ${smallSize}: per second`, smallRate, peerRate, { atLeast: 100 }),
+    share(`bulk, ${largeSize}: per second`, large.perSecond, peerRate, { atLeast: 100 }),
+    share(`bulk, ${largeSize} beside ${smallSize}: per second`, large.perSecond, smallRate, { atLeast: 0.9 }),
+    share(`bulk, ${largeSize} beside ${smallSize}: peak MiB`, large.peakMiB, smallMiB, { atMost: 1.25 }),
     share(
       'bulk, single payments meanwhile, beside none: median ms',
       median(large.singlesMs),

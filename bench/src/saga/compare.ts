@@ -2,13 +2,15 @@ import { startStack } from '@countersign/local-stack';
 import { checkBooks, openBank, randomPayment } from '../bank.js';
 import { grpcCaller, restCaller } from '../callers.js';
 import { figure, median, percentile, type Figure } from '../figure.js';
-import { closedLoop, type Round } from '../load.js';
+import { closedLoop, openLoop, type Round } from '../load.js';
 import { startTutorial, untilIdle } from './tutorial.js';
 
 const ROUNDS = 3;
 const WARM_UP = { clients: 8, seconds: 8 };
 const ONE = { clients: 1, seconds: 5 };
 const MANY = { clients: 32, seconds: 8 };
+/** Steady arrivals at this share of the tutorial's best rate, so that it too can keep up. */
+const STEADY = { share: 0.6, seconds: 8 };
 
 type Contender = 'gRPC' | 'REST' | 'tutorial' | 'empty';
 type Rounds = Record<Contender, Round[]>;
@@ -46,7 +48,14 @@ export default async function compareSagas(): Promise<Figure[]> {
 
     try {
       await alternate(WARM_UP, 1);
-      const figures = figuresOf(await alternate(ONE, ROUNDS), await alternate(MANY, ROUNDS));
+      const [one, many] = [await alternate(ONE, ROUNDS), await alternate(MANY, ROUNDS)];
+      const perSecond = STEADY.share * median(many.tutorial.map((round) => round.perSecond));
+      const steady = { gRPC: [] as number[], REST: [] as number[], tutorial: [] as number[] };
+      for (let round = 0; round < ROUNDS; round++) {
+        for (const name of ['gRPC', 'tutorial', 'REST'] as const)
+          steady[name].push(...(await openLoop({ ...STEADY, perSecond }, contenders[name])));
+      }
+      const figures = [...figuresOf(one, many), ...steadyFigures(steady, perSecond)];
       await checkBooks(stack);
       return figures;
     } finally {
@@ -84,7 +93,18 @@ function figuresOf(one: Rounds, many: Rounds): Figure[] {
         rate(api),
         rate('empty'),
         rate(api) / rate('empty'),
+        { atLeast: 0.7 },
       ),
     ];
   });
+}
+
+function steadyFigures(steady: Record<Exclude<Contender, 'empty'>, number[]>, perSecond: number): Figure[] {
+  console.log(`Steady arrivals were ${perSecond.toFixed(1)} a second.`);
+  return (['gRPC', 'REST'] as const).flatMap((api) =>
+    Object.entries({ median: 0.5, p99: 0.99 }).map(([name, share]) => {
+      const [ours, peer] = [percentile(steady[api], share), percentile(steady.tutorial, share)];
+      return figure(`saga, ${api}, steady arrivals: ${name} ms`, ours, peer, peer / ours);
+    }),
+  );
 }

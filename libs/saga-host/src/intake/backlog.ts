@@ -12,7 +12,7 @@ interface Estimate {
   /** The last count, and all that this process has admitted since. */
   atMost: number;
   /** Admitted, and not yet in the table. */
-  arriving: number;
+  arriving: Set<Promise<unknown>>;
   foundFullAt: number;
   counting?: Promise<void> | undefined;
 }
@@ -31,7 +31,11 @@ export class Backlog {
 
   /** Calls `store`, or throws a `Refusal`. */
   async admit<Result>(saga: string, store: () => Promise<Result>): Promise<Result> {
-    const estimate = this.estimates.get(saga) ?? { atMost: this.limit, arriving: 0, foundFullAt: -Infinity };
+    const estimate = this.estimates.get(saga) ?? {
+      atMost: this.limit,
+      arriving: new Set(),
+      foundFullAt: -Infinity,
+    };
     this.estimates.set(saga, estimate);
     if (estimate.atMost >= this.limit && performance.now() - estimate.foundFullAt > RECOUNT_MS)
       await (estimate.counting ??= this.recount(saga, estimate).finally(
@@ -42,18 +46,20 @@ export class Backlog {
       throw new Refusal('overloaded', message);
     }
     estimate.atMost++;
-    estimate.arriving++;
+    const storing = store();
+    estimate.arriving.add(storing);
     try {
-      return await store();
+      return await storing;
     } finally {
-      estimate.arriving--;
+      estimate.arriving.delete(storing);
     }
   }
 
   private async recount(saga: string, estimate: Estimate): Promise<void> {
-    const { arriving } = estimate;
+    // Nothing more is admitted meanwhile, so after this the table has them all.
+    await Promise.allSettled(estimate.arriving);
     const [busy] = await this.db.query(countBusy, [saga, this.limit]);
-    estimate.atMost = (busy?.count ?? 0) + arriving;
+    estimate.atMost = busy?.count ?? 0;
     if (estimate.atMost >= this.limit) estimate.foundFullAt = performance.now();
   }
 }
