@@ -1,6 +1,8 @@
 import { open } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
-import { FileRefusal, readPaymentFile, type Problem } from '@countersign/iso20022';
+import { FileRefusal, encodingName, readPaymentFile, type Problem } from '@countersign/iso20022';
+import { parseOrRefuse } from '@countersign/runtime';
+import { z } from 'zod';
 import { printResult, table, type CommonOptions } from './command.js';
 
 const MAX_LISTED = 1_000;
@@ -10,7 +12,8 @@ type Found = Problem & { where?: string; position?: number; endToEndId?: string 
 
 /** Reads a file as an upload would, but for what needs the bank's accounts. */
 export async function checkPaymentFile(options: CommonOptions, path: string): Promise<void> {
-  const file = readPaymentFile(await openFile(path));
+  const { encoding } = parseOrRefuse(z.object({ encoding: encodingName.optional() }), options);
+  const file = readPaymentFile(await openFile(path), encoding);
   const problems: Found[] = [];
   let rejected = 0;
   let refused = false;

@@ -70,6 +70,7 @@ export function createProgram(): Command {
     .argument('<file>', '"-" for standard input')
     .option('--check', 'only read it and list its problems, with no stack')
     .option('--report <file>', 'write its pain.002 here; "-" for standard output')
+    .option('--encoding <name>', 'such as windows-1252, for a CSV file that is not in UTF-8')
     .option('--reference <text>', 'for a CSV file: under a new reference, the same rows are paid again')
     .option('--as <user>', 'who sends it', 'client')
     .action(run(() => import('./commands/import.js')));

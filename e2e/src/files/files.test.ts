@@ -186,6 +186,19 @@ describe('a file', () => {
     expect(await money()).toEqual(['49992.50', '0.00', '7.50']);
   });
 
+  test('in a code page is refused until that is named, and is then the same file as in UTF-8', async () => {
+    const text = (await accounts()).csv([{ name: 'Müller & Söhne' }]);
+    const bytes = Buffer.from(text, 'latin1');
+    expect(await send(bytes)).toMatchObject({
+      problems: [{ message: expect.stringMatching(/Line 2 .*--encoding/) }],
+    });
+    await expect(send(bytes, { encoding: 'ansi' })).rejects.toMatchObject({
+      problems: [{ field: 'encoding' }],
+    });
+    const { id } = await reaches(await send(bytes, { encoding: 'windows-1252' }), { settled: 1 });
+    expect(await send(text)).toMatchObject({ id, replayed: true });
+  });
+
   test('is refused if its message id was used for other payments', async () => {
     const { pain001, money } = await accounts();
     const messageId = newId();

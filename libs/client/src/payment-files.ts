@@ -47,6 +47,8 @@ export type SendFileOptions = {
   name?: string | undefined;
   /** For a CSV file. Under a new reference, the same rows are paid again. */
   reference?: string | undefined;
+  /** Such as "windows-1252", for a CSV file that is not in UTF-8. */
+  encoding?: string | undefined;
 };
 
 /** Files of payments, in pain.001 or CSV. */

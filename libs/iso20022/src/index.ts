@@ -14,6 +14,7 @@ export {
   type FileSummary,
   type Problem,
 } from './reading/payment-file.js';
+export { encodingName } from './reading/open-text.js';
 export { readPaymentFile, type PaymentFile } from './reading/read-payment-file.js';
 export {
   writeStatusReport,

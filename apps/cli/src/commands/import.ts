@@ -10,6 +10,7 @@ import { Progress } from '../files/progress.js';
 interface ImportOptions extends FollowOptions {
   check?: boolean;
   reference?: string;
+  encoding?: string;
 }
 
 export default async function importFile(options: ImportOptions, path: string): Promise<void> {
@@ -23,6 +24,7 @@ export default async function importFile(options: ImportOptions, path: string): 
     return files.send(Readable.toWeb(Readable.from(bytes)) as ReadableStream<Uint8Array>, {
       name,
       reference: options.reference,
+      encoding: options.encoding,
     });
   }
   // Standard input can be read only once.

@@ -1,5 +1,6 @@
 import { pipeline } from 'node:stream';
 import { DecodeStream } from 'encoding-sniffer';
+import { z } from 'zod';
 import { FILE_LIMITS, FileRefusal } from './payment-file.js';
 
 const BLOCK_BYTES = 2 ** 16;
@@ -11,6 +12,15 @@ const OTHER_FORMATS: [start: string, format: string][] = [
   ['%PDF', 'a PDF document. Send pain.001 or CSV'],
 ];
 
+export const encodingName = z.string().transform((label, context) => {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    context.addIssue('must name an encoding, such as "windows-1252"');
+    return z.NEVER;
+  }
+});
+
 export interface FileText {
   isXml: boolean;
   /** In pieces of a bounded size, however the bytes arrived. The first holds the whole of any header. */
@@ -19,8 +29,11 @@ export interface FileText {
   close: () => Promise<unknown>;
 }
 
-export async function openText(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<FileText> {
-  const pieces = decode(inBlocks(bytes));
+export async function openText(
+  bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  encoding?: string,
+): Promise<FileText> {
+  const pieces = decode(inBlocks(bytes), encoding);
   const { value: opening } = await pieces.next();
   if (!opening) throw FileRefusal.malformed('The file is empty.');
   const text = (async function* () {
@@ -61,15 +74,19 @@ async function* inBlocks(
 }
 
 /** A name with a letter missing might pass screening, and to reject only such payments would invite a second sending of all. */
-async function* decode(blocks: AsyncIterable<Buffer>): AsyncGenerator<string, void> {
-  const pieces = pipeline(blocks, new DecodeStream({ defaultEncoding: 'utf-8' }), () => undefined);
+async function* decode(blocks: AsyncIterable<Buffer>, userEncoding?: string): AsyncGenerator<string, void> {
+  const pieces = pipeline(
+    blocks,
+    new DecodeStream({ userEncoding, defaultEncoding: 'utf-8' }),
+    () => undefined,
+  );
   let line = 1;
   for await (const piece of pieces as AsyncIterable<string>) {
     const lostAt = piece.search(/[\0\uFFFD]/);
     line += (lostAt < 0 ? piece : piece.slice(0, lostAt)).split('\n').length - 1;
     if (lostAt >= 0) {
       throw FileRefusal.malformed(
-        `Line ${line} is not valid UTF-8, or has lost a character. Save the file in UTF-8 (in Excel, as "CSV UTF-8").`,
+        `Line ${line} is not valid ${userEncoding ?? 'UTF-8'}, or has lost a character. Save the file in UTF-8 (in Excel, as "CSV UTF-8"), or name its encoding, as with --encoding windows-1252.`,
       );
     }
     yield piece;

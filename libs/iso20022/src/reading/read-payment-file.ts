@@ -14,14 +14,17 @@ export interface PaymentFile extends AsyncIterable<FileEntry[]> {
  * A fault of the whole file throws a `FileRefusal`, and a wrong total shows only at the end: so make no payment
  * before the iteration is over.
  */
-export function readPaymentFile(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): PaymentFile {
+export function readPaymentFile(
+  bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  encoding?: string,
+): PaymentFile {
   const tally = new Tally();
   return {
     get summary() {
       return tally.summary;
     },
     async *[Symbol.asyncIterator]() {
-      const { isXml, text, close } = await openText(bytes);
+      const { isXml, text, close } = await openText(bytes, encoding);
       try {
         for await (const entries of isXml ? readPain001(text, tally) : readCsv(text, tally)) {
           if (entries.length > 0) yield entries;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { Roles, hasRole, type Caller } from '@countersign/auth';
 import { sql, type Database } from '@countersign/database';
-import { writeStatusReport } from '@countersign/iso20022';
+import { encodingName, writeStatusReport } from '@countersign/iso20022';
 import { Capacity, Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
 import type { SagaHost } from '@countersign/saga-host';
 import { z } from 'zod';
@@ -21,6 +21,7 @@ const limit = (byDefault: number, most: number) =>
 const uploadOptions = z.strictObject({
   name: plainText(255).optional(),
   reference: plainText(140).optional(),
+  encoding: encodingName.optional(),
 });
 const fileQuery = z.strictObject({ after: z.uuid().optional(), limit: limit(50, 200) });
 const lineQuery = z.strictObject({

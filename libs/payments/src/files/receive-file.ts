@@ -13,6 +13,7 @@ export interface Upload {
   name?: string | undefined;
   /** Stands in for the message id that a CSV file lacks. */
   reference?: string | undefined;
+  encoding?: string | undefined;
 }
 
 /** `run` is set if the file is new and accepted. */
@@ -45,7 +46,7 @@ const discard = sql("DELETE FROM payment_file WHERE id = $1 AND state = 'receivi
 export async function receiveFile(db: Database, runs: Runs, upload: Upload, now: Date): Promise<Received> {
   const { initiator, name, reference } = upload;
   const id = uuid();
-  const file = readPaymentFile(upload.bytes);
+  const file = readPaymentFile(upload.bytes, upload.encoding);
   await db.query(begin, [id, initiator, name ?? null]);
   try {
     const content = await stageChunks(db, id, file);
