@@ -52,7 +52,8 @@ export class Stores {
     const tables = await this.query<{ name: string }>(`
       SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables
       WHERE schemaname NOT IN ('pg_catalog', 'information_schema') 
-        AND tablename NOT IN ('seam_in_flight', 'event_publisher', 'payment_tally', 'payment_tally_cursor', 'last_reconciliation')`);
+        AND tablename NOT IN ('seam_in_flight', 'event_publisher', 'payment_tally', 'payment_tally_cursor', 'last_reconciliation',
+          'audit_checkpoints')`);
     const digests = tables.map(async ({ name }) => {
       const [row] = await this.query<{ md5: string }>(
         `SELECT md5(string_agg(t::text, '' ORDER BY t::text)) FROM ${name} t`,

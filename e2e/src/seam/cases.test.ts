@@ -402,6 +402,18 @@ describe.each(TRANSPORTS)('the seam over %s', (transport) => {
     });
   });
 
+  async function sendEverythingAgain() {
+    for (const [sender, recipient] of [
+      ['saga', 'engine'],
+      ['engine', 'saga'],
+    ]) {
+      await wire.deliver(
+        recipient,
+        (await wire.sent(sender)).map((envelope) => wire.seal(sender, envelope)),
+      );
+    }
+  }
+
   test('S13: every message so far, sent again from the start, changes nothing at all', async () => {
     await wire.quiet();
     // The sweeper marks a saga's news as passed on a few seconds after it came.
@@ -420,18 +432,20 @@ describe.each(TRANSPORTS)('the seam over %s', (transport) => {
       await admin.disconnect();
       await rig.restart();
     } else {
-      for (const [sender, recipient] of [
-        ['saga', 'engine'],
-        ['engine', 'saga'],
-      ]) {
-        await wire.deliver(
-          recipient,
-          (await wire.sent(sender)).map((envelope) => wire.seal(sender, envelope)),
-        );
-      }
+      await sendEverythingAgain();
     }
     await wire.quiet();
     expect(await rig.stores.fingerprint()).toEqual(before);
+  });
+
+  test('S13: and nothing once the inboxes have forgotten them', async () => {
+    const apartFromInboxes = async () =>
+      Object.entries(await rig.stores.fingerprint()).filter(([table]) => !table.endsWith('.seam_inbox'));
+    const before = Object.fromEntries(await apartFromInboxes());
+    await rig.stores.query('DELETE FROM saga.seam_inbox; DELETE FROM tasks.seam_inbox');
+    await sendEverythingAgain();
+    await wire.quiet();
+    expect(Object.fromEntries(await apartFromInboxes())).toEqual(before);
   });
 
   test('F8: a second consumer takes a message that a slow one still has, and there is one effect', async () => {
@@ -446,5 +460,7 @@ describe.each(TRANSPORTS)('the seam over %s', (transport) => {
     await hold.release();
     await delivered;
     expect([(await bank.cases(order)).length, await tasksOf(order)]).toEqual([1, ['reviewReferral']]);
+    // No saga asked for it, so reconciliation would rightly name it.
+    await wire.deliver('engine', [wire.seal('saga', withdrawal(order.correlationId))]);
   });
 });

@@ -91,13 +91,8 @@ export class Inbox {
 
   private async applyOnce(tx: Transaction, record: Uint8Array, message: Opened): Promise<void> {
     const [fresh] = await tx.query(recordMessage, [message.messageId, digestOf(record)]);
-    if (!fresh) return;
-    await this.handler.apply(tx, message);
-    const { correlationId, step, body } = message;
-    tx.afterCommit(() => {
-      handled.inc({ kind: body.$case });
-      log.info({ correlationId, step, kind: body.$case }, 'handled a seam message');
-    });
+    if (fresh) await this.handler.apply(tx, message);
+    if (fresh) tx.afterCommit(() => reportHandled(message));
   }
 
   private park(record: Uint8Array, error: unknown, message?: SeamMessage): Promise<void> {
@@ -121,6 +116,11 @@ export function causeOf(error: unknown, correlationId?: string): string {
   if (error instanceof Unhandleable) return error.message.replaceAll('\0', '').slice(0, 1_000);
   log.error({ err: error, correlationId }, 'a seam message could not be handled');
   return `Handling it failed with ${failureCode(error)}; the log of the service has more.`;
+}
+
+function reportHandled({ correlationId, step, body }: SeamMessage): void {
+  handled.inc({ kind: body.$case });
+  log.info({ correlationId, step, kind: body.$case }, 'handled a seam message');
 }
 
 function inItsTrace(message: SeamMessage, work: () => Promise<void>): Promise<void> {
