@@ -28,6 +28,8 @@ function counted(fault) {
 let rig, bank, faulty;
 const pay = (order) => bank.as('client').pay(order);
 const workflowOf = ({ correlationId }) => rig.temporal.workflow.getHandle(`payment/${correlationId}`);
+const stuck = async ({ correlationId }) =>
+  (await bank.as('operator').operations.stuck()).items.find((saga) => saga.correlationId === correlationId);
 const tried = (fault, times) => eventually(() => expect(fault.calls).toBeGreaterThanOrEqual(times));
 
 beforeAll(async () => {
@@ -163,12 +165,43 @@ test('an undo that stays stuck raises a repair task, again if need be, which clo
     processDefinitionKey: 'saga-repair',
     candidateGroups: ['operators'],
   });
+  await eventually(async () =>
+    expect(await stuck(order)).toMatchObject({
+      undoing: true,
+      step: 'releaseFunds',
+      cause: expect.stringMatching(/^releaseFunds failed with/),
+    }),
+  );
   await bank.decide(order, 'acknowledged', 'operator');
   await bank.openTask(order);
   expect(await bank.payment(order)).toMatchObject({ status: 'processing' });
   heal();
   expect(await bank.ended(order)).toMatchObject({ status: 'rejected', reason: 'AM04' });
   await eventually(async () => expect(await bank.openTasks(order)).toEqual([]));
+});
+
+test("an undo that was refused says so, and an operator's retry need not wait for its next attempt", async () => {
+  const order = await bank.order('plain', { amount: { value: '50000.01', currency: 'EUR' } });
+  const refusing = async (call) => {
+    const { outcomes } = await call();
+    return {
+      outcomes: outcomes.map((outcome) => ({
+        ...outcome,
+        refusal: { cause: 0, reasonCode: 'AC06', detail: '' },
+      })),
+    };
+  };
+  const heal = faulty.inject('controlReservation', order.correlationId, refusing);
+  await pay(order);
+  await eventually(async () =>
+    expect((await stuck(order)).cause).toBe('Undo: release the funds: refused, AC06'),
+  );
+  heal();
+  await expect(bank.as('auditor').operations.retry(order.correlationId)).rejects.toMatchObject({
+    status: 403,
+  });
+  await bank.as('operator').operations.retry(order.correlationId);
+  expect([(await bank.ended(order)).reason, await stuck(order)]).toEqual(['AM04', undefined]);
 });
 
 test('a review that cannot be opened raises a repair task too', async () => {

@@ -103,7 +103,7 @@ function Charts({ activity: { buckets, bucketMs, reviews } }: { activity: Activi
     <Tiles min={420}>
       <Chart
         title="Throughput"
-        caption={`Payments that ended, for every ${formatSpan(bucketMs)}.`}
+        caption={`Payments that ended, files’ too. A bar is ${formatSpan(bucketMs)}.`}
         kind="bars"
         {...overTime}
         series={[{ name: 'Ended', colour: 'blue', value: totalOf }]}
@@ -124,7 +124,7 @@ function Charts({ activity: { buckets, bucketMs, reviews } }: { activity: Activi
       />
       <Chart
         title="Outcomes"
-        caption="How they ended."
+        caption="The same payments, by how they ended."
         kind="bars"
         {...overTime}
         series={[

@@ -11,7 +11,6 @@ export interface Series<Point> {
 
 interface Props<Point> {
   title: string;
-  /** What it shows, in a sentence. It is also all that a screen reader hears before the figures. */
   caption: string;
   kind: 'bars' | 'lines';
   points: Point[];
@@ -26,7 +25,7 @@ const TICKS = { fill: 'var(--mantine-color-dimmed)', fontSize: 12 };
 const TOOLTIP = { background: 'var(--surface)', border: '1px solid var(--line)', borderRadius: 6 };
 const colourOf = ({ colour }: Pick<Series<never>, 'colour'>) => `var(--chart-${colour})`;
 
-/** Stacked bars or lines. The arrow keys move through its points, and each is read out. */
+/** Stacked bars or lines. The arrow keys move through its points. */
 export function Chart<Point>({ title, caption, kind, points, labelOf, series, format, empty }: Props<Point>) {
   const data = points.map((point) => ({
     label: labelOf(point),

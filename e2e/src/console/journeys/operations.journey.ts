@@ -1,7 +1,6 @@
-import { refuse, serveSaga } from '@countersign/saga-worker';
+import { Http } from '@countersign/client';
 import { eventually } from '@countersign/testing';
 import { expect, test } from '@jest/globals';
-import { z } from 'zod';
 import { Bank } from '../../rig/bank.js';
 import { modelFile, personsTask } from '../../seam/testing/models.js';
 
@@ -18,68 +17,57 @@ export default function (desk) {
     const [client, modeller, worker] = ['client', 'modeller', 'saga-worker'].map((user) =>
       stack.client(user),
     );
-    let undo = () => refuse('LOCKER-BUSY');
-    const steps = [{ step: 'assign', run: () => refuse('NONE-LEFT'), undo: () => undo() }];
-    const lockers = await serveSaga(
-      { name: 'locker', input: z.object({}), startableBy: ['client'], steps },
-      { client: worker, temporal: { address: stack.urls.temporal } },
+    const plan = [{ approval: 'check', model: 'safe-check', people: 1, deadlineMs: 600_000 }];
+    // No worker serves the step that follows, or its undo.
+    await worker.declareSaga({
+      name: 'safe',
+      plan: [...plan, { step: 'open' }],
+      inputSchema: {},
+      startableBy: ['client'],
+    });
+    await modeller.deploy([modelFile('quoting', { price: FAILING_JOB })]);
+    const [instance] = await Promise.all([
+      modeller.startProcess('quoting'),
+      ...['safe-1', 'safe-2'].map((id) => client.startSaga('safe', id, {})),
+    ]);
+    await client.cancelSaga('safe', 'safe-2');
+
+    const tab = await open('operator', '/operations');
+    const stuck = rowWith(tab, 'Stuck steps and undos', 'safe-2');
+    const dead = rowWith(tab, 'Dead letters', 'quoting');
+    const parked = (id) => rowWith(tab, 'parked by the task service', id);
+    await stuck.getByText('No worker has taken the step.').waitFor();
+    expect(await stuck.innerText()).toMatch(/being undone[^]*open\.undo/);
+    await stuck.getByRole('button', { name: 'Retry' }).click();
+    await tab.page.getByText('safe-2 was told to try again').waitFor();
+    expect(await dead.innerText()).toContain('There is no variable "quote"');
+    await parked('safe-1').getByRole('button', { name: 'Replay' }).click();
+    expect(await tab.notice('This did not go through')).toMatch(/stays parked.*is not deployed/);
+    await tab.expectAccessible('operations');
+
+    const process = new Http(`${stack.urls.tasks}/process-api`, await stack.token('modeller'));
+    const body = [{ name: 'quote', type: 'json', value: { total: 1 } }];
+    await process.json('PUT', `/runtime/process-instances/${instance.id}/variables`, { body });
+    await dead.getByRole('button', { name: 'Retry' }).click();
+    await eventually(async () =>
+      expect(
+        (await process.json('GET', `/history/historic-process-instances/${instance.id}`)).endTime,
+      ).toBeTruthy(),
     );
-    try {
-      const plan = [{ approval: 'check', model: 'safe-check', people: 1, deadlineMs: 600_000 }];
-      await worker.declareSaga({ name: 'safe', plan, inputSchema: {}, startableBy: ['client'] });
-      await modeller.deploy([modelFile('quoting', { price: FAILING_JOB })]);
-      const [instance] = await Promise.all([
-        modeller.startProcess('quoting'),
-        client.startSaga('locker', 'locker-1', {}),
-        ...['safe-1', 'safe-2'].map((id) => client.startSaga('safe', id, {})),
-      ]);
 
-      const tab = await open('operator', '/operations');
-      const stuck = rowWith(tab, 'Stuck steps and undos', 'locker-1');
-      const dead = rowWith(tab, 'Dead letters', 'quoting');
-      const parked = (id) => rowWith(tab, 'parked by the task service', id);
-      await stuck.getByText('LOCKER-BUSY').waitFor();
-      expect(await stuck.innerText()).toMatch(/being undone[^]*assign\.undo/);
-      expect(await dead.innerText()).toMatch(/quote/);
-      await parked('safe-1').getByRole('button', { name: 'Replay' }).click();
-      expect(await tab.notice('This did not go through')).toMatch(/stays parked.*is not deployed/);
-      await tab.expectAccessible('operations');
-
-      undo = () => undefined;
-      await stuck.getByRole('button', { name: 'Retry' }).click();
-      await eventually(async () =>
-        expect((await client.getSaga('locker', 'locker-1')).status).toBe('rejected'),
-      );
-
-      await fetch(`${stack.urls.tasks}/process-api/runtime/process-instances/${instance.id}/variables`, {
-        method: 'PUT',
-        headers: {
-          authorization: `Bearer ${await stack.token('modeller')}`,
-          'content-type': 'application/json',
-        },
-        body: JSON.stringify([{ name: 'quote', type: 'json', value: { total: 1 } }]),
-      });
-      await dead.getByRole('button', { name: 'Retry' }).click();
-      await dead.waitFor({ state: 'detached' });
-
-      const { id } = await modeller.deploy([modelFile('safe-check', { check: personsTask('check') })]);
-      await stack.client('modeller-2').approveDeployment(id);
-      await parked('safe-1').getByRole('button', { name: 'Replay' }).click();
-      await desk.caseOf('safe-1');
-      await parked('safe-2').getByRole('button', { name: 'Discard' }).click();
-      await tab.reason.fill('Sent by mistake');
-      await tab.button('Discard').click();
-      await parked('safe-').first().waitFor({ state: 'detached' });
-      await stuck.waitFor({ state: 'detached' });
-      for (const each of ['safe-1', 'safe-2']) await client.cancelSaga('safe', each);
-    } finally {
-      await lockers.stop();
-    }
+    const { id } = await modeller.deploy([modelFile('safe-check', { check: personsTask('check') })]);
+    await stack.client('modeller-2').approveDeployment(id);
+    await parked('safe-1').getByRole('button', { name: 'Replay' }).click();
+    await desk.caseOf('safe-1');
+    await parked('safe-2').getByRole('button', { name: 'Discard' }).click();
+    await tab.reason.fill('It was cancelled');
+    await tab.button('Discard').click();
+    await parked('safe-2').waitFor({ state: 'detached' });
   });
 
   test('an operator pauses and resumes, and an auditor sees the books and the charts but no controls', async () => {
     const bank = new Bank(desk.stack.access);
-    const order = await bank.order();
+    const [order] = await Promise.all([bank.order(), bank.inReview('referral')]);
     const operator = await open('operator', '/operations');
     await operator.button('Pause processing').click();
     await operator.reason.fill('Ledger upgrade');
@@ -102,7 +90,7 @@ export default function (desk) {
     await auditor.panel('Last reconciliation').getByText('Run by auditor').waitFor();
     await auditor.notice('The books are whole');
     expect(await auditor.page.getByRole('button', { name: /^(Pause|Retry|Replay|Discard)/ }).count()).toBe(0);
-    await auditor.expectAccessible('operations-quiet');
+    await auditor.expectAccessible('operations-auditor');
 
     await auditor.page.getByRole('link', { name: 'Activity' }).click();
     for (const chart of ['Throughput', 'Outcomes', 'Review age'])

@@ -105,7 +105,7 @@ function reviewEntry({
 }
 
 function inWords(code: string | null | undefined, words = REASONS[code ?? '']): string | undefined {
-  return code ? `${code} ${words ?? ''}`.trim() : undefined;
+  return code ? [code, words].filter(Boolean).join(': ') : undefined;
 }
 
 function inOrderOfTime(entries: Entry[]): Entry[] {

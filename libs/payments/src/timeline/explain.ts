@@ -37,7 +37,8 @@ function explainEnding({ run, followUps, inside }: Situation): Explanation {
   const { saga, status, reason, retryable } = run;
   if (!stands(run)) {
     const why = status === 'cancelled' ? '' : ` ${reasonInWords(saga, reason) ?? ''}`.trimEnd();
-    const undone = movesMoney(run) ? ' No money moved, and none is held.' : '';
+    const left = saga === RELEASE ? 'It freed none of the blocked funds' : 'No money moved, and none is held';
+    const undone = movesMoney(run) ? ` ${left}.` : '';
     return {
       standing: `It was ${status}${reason ? ` (${reason})` : ''}.${why}${undone}`,
       nextAction: retryable
