@@ -1,10 +1,9 @@
-import { resolve } from 'node:path';
-import { findStack, type StackAccess } from '@countersign/local-stack';
-
 /** The options that every command takes. */
 export interface CommonOptions {
   data: string;
   json?: boolean;
+  /** Which of the options that only a local stack has were given, and not left to their defaults. */
+  named: ('as' | 'data')[];
 }
 
 export const SERVICES = ['payments', 'tasks'] as const;
@@ -17,16 +16,6 @@ export function printResult({ json }: CommonOptions, result: unknown, text: stri
 /** Progress goes to standard error, so that the result can be piped. */
 export function printProgress(message: string): void {
   console.error(message);
-}
-
-export async function requireStack({ data }: CommonOptions): Promise<StackAccess> {
-  const stack = await findStack(data);
-  if (stack) return stack;
-  throw new Error(noStack(data));
-}
-
-export function noStack(data: string): string {
-  return `No stack is up on ${resolve(data)}. Start one with "countersign up", or name its folder with --data.`;
 }
 
 /** Lines up rows of cells, indented. A cell may come from a stranger, so nothing in it can steer the terminal. */

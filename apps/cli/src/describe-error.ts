@@ -9,7 +9,7 @@ export function describeError(error: unknown): string {
   }
   // All that fetch says by itself is "fetch failed".
   if (error.message === 'fetch failed' && error.cause instanceof Error) {
-    return `A service did not answer (${error.cause.message}). "countersign status" says what is not ready.`;
+    return `A service did not answer (${error.cause.message}). For a local stack, "countersign status" says what is not ready.`;
   }
   return error.name === 'AbortError' ? 'Stopped on request.' : error.message;
 }

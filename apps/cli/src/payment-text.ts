@@ -1,5 +1,5 @@
 import type { Amount, Payment } from '@countersign/client';
-import type { Urls } from '@countersign/local-stack';
+import type { System } from './system.js';
 
 export const describeAmount = ({ value, currency }: Amount) => `${value} ${currency}`;
 
@@ -19,6 +19,11 @@ export function describePayment({
   return `Payment ${correlationId} of ${describeAmount(amount)} to ${creditorName}: ${outcome}`;
 }
 
-export function temporalWebLink({ temporalWeb }: Urls, { workflowId }: { workflowId: string }): string {
-  return `${temporalWeb}/namespaces/default/workflows/${encodeURIComponent(workflowId)}`;
+/** Just the workflow's id, if nobody has said where Temporal Web is. */
+export function temporalWebLink(
+  { temporalWeb, temporalNamespace = 'default' }: System['urls'],
+  { workflowId }: { workflowId: string },
+): string {
+  if (temporalWeb === undefined) return `Workflow ${workflowId}`;
+  return `${temporalWeb}/namespaces/${temporalNamespace}/workflows/${encodeURIComponent(workflowId)}`;
 }

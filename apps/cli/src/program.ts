@@ -158,7 +158,7 @@ export function createProgram(): Command {
     .description("let another person's deployment go live")
     .argument('<deployment>', 'the id that deploy printed')
     .argument('[dependency...]', 'unapproved deployments that it depends on, to approve with it')
-    .requiredOption('--as <user>', 'who approves it, such as modeller-2')
+    .option('--as <user>', 'who approves it', 'modeller-2')
     .action(run(() => import('./commands/approve.js')));
 
   program
@@ -166,7 +166,7 @@ export function createProgram(): Command {
     .description('turn down a deployment that awaits approval')
     .argument('<deployment>')
     .requiredOption('--reason <text>', 'for its author and the audit trail')
-    .requiredOption('--as <user>', 'who refuses it, such as modeller-2')
+    .option('--as <user>', 'who refuses it', 'modeller-2')
     .action(run(() => import('./commands/refuse.js')));
 
   program

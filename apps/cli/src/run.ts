@@ -4,7 +4,10 @@ import { InvalidArgumentError, type Command } from 'commander';
 export function run(load: () => Promise<{ default: (options: never, ...args: never[]) => Promise<void> }>) {
   return async function (this: Command): Promise<void> {
     const { default: command } = await load();
-    await command(this.optsWithGlobals<never>(), ...(this.processedArgs as never[]));
+    const named = ['as', 'data'].filter((name) =>
+      ['cli', 'env'].includes(this.getOptionValueSourceWithGlobals(name) ?? ''),
+    );
+    await command({ ...this.optsWithGlobals<object>(), named } as never, ...(this.processedArgs as never[]));
   };
 }
 

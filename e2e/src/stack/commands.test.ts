@@ -11,7 +11,7 @@ import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { decodeJwt } from 'jose';
 import pg from 'pg';
-import { runCli } from '../testing/cli.js';
+import { runCli, spawnCli } from '../testing/cli.js';
 import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
 
 const { bakery, mill, loanFunding } = DEMO_ACCOUNTS;
@@ -62,14 +62,23 @@ describe('up', () => {
     expect((await stack.cli('status')).code).toBe(0);
   });
 
-  test('keeps its secrets and logs from other users', async () => {
-    for (const folder of ['secrets', 'logs']) {
-      const names = await readdir(join(stack.folder, folder));
-      expect(names.length).toBeGreaterThan(4);
-      for (const name of ['.', ...names]) {
-        expect([name, (await stat(join(stack.folder, folder, name))).mode & 0o077]).toEqual([name, 0]);
-      }
+  test('keeps every file that has a secret from other users, and all data behind closed folders', async () => {
+    const secretFiles = await readdir(join(stack.folder, 'secrets'));
+    const secrets = await Promise.all(
+      secretFiles.map(async (name) => (await readFile(join(stack.folder, 'secrets', name), 'utf8')).trim()),
+    );
+    expect(secrets.length).toBeGreaterThan(10);
+
+    const open = [];
+    for (const name of await readdir(stack.folder, { recursive: true })) {
+      // The servers' passing files come and go.
+      const file = await stat(join(stack.folder, name)).catch(() => undefined);
+      if (!file || (file.mode & 0o077) === 0) continue;
+      const content = file.isFile() ? await readFile(join(stack.folder, name)) : Buffer.of();
+      const isInClosedFolder = name.includes('/') && !name.startsWith('logs/');
+      if (!isInClosedFolder || secrets.some((secret) => content.includes(secret))) open.push(name);
     }
+    expect(open).toEqual([]);
   });
 
   test('runs a PostgreSQL that is durable and wants its password', async () => {
@@ -286,6 +295,70 @@ describe('deploy', () => {
     });
   });
 });
+
+describe('a deployed system', () => {
+  const at = (more) => ({
+    COUNTERSIGN_PAYMENTS_URL: stack.urls.payments,
+    COUNTERSIGN_TASKS_URL: `${stack.urls.tasks}/`,
+    ...more,
+  });
+  const credentials = (secret) =>
+    at({
+      COUNTERSIGN_OIDC_ISSUER: stack.urls.signIn,
+      COUNTERSIGN_OIDC_CLIENT_ID: 'client',
+      COUNTERSIGN_OIDC_CLIENT_SECRET: secret,
+    });
+
+  test('takes a payment by client credentials, and answers an auditor on both services by a token', async () => {
+    const order = [
+      '--from',
+      bakery.id,
+      '--to',
+      mill.id,
+      '--name',
+      mill.name,
+      '--amount',
+      '1',
+      '--id',
+      'afar',
+    ];
+    const paid = await runCli(['pay', ...order], credentials(stack.access.secrets.clientSecret('client')));
+    expect(paid).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Payment afar .*\nWorkflow /) });
+
+    const auditor = at({
+      COUNTERSIGN_TOKEN: `${await stack.token('auditor')}\n`,
+      COUNTERSIGN_TEMPORAL_WEB_URL: 'https://temporal.example',
+      COUNTERSIGN_TEMPORAL_NAMESPACE: 'bank',
+    });
+    const explained = await runCli(['explain', 'afar'], auditor);
+    expect(explained.stdout).toContain('https://temporal.example/namespaces/bank/workflows/');
+    expect(await runCli(['audit', 'verify'], auditor)).toMatchObject({ code: 0 });
+    // The command's default user, who may pause, plays no part.
+    expect((await runCli(['pause', '--reason', 'None'], auditor)).stderr).toContain('roles: operators');
+  });
+
+  test.each([
+    ['one address', [], () => at({ COUNTERSIGN_TASKS_URL: '' }), 'COUNTERSIGN_TASKS_URL: is required'],
+    ['no credentials', [], () => at(), 'needs COUNTERSIGN_TOKEN'],
+    ['a wrong secret', [], () => credentials('wrong'), 'the id or the secret is wrong'],
+    ['a demo user', ['--as', 'client'], () => at(), '--as is for a local stack'],
+    ['a data folder', ['--data', 'demo'], () => at(), '--data is for a local stack'],
+  ])('is not called with %s', async (_, args, env, cause) => {
+    expect(await runCli(['search', ...args], env())).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(cause),
+    });
+  });
+});
+
+test.each([[['statement', bakery.id]], [['events', '--after', '0']]])(
+  '%j ends quietly when its reader has gone',
+  async (args) => {
+    const { child, ended } = spawnCli([...args, '--data', stack.folder]);
+    child.stdout.destroy();
+    expect(await ended).toMatchObject({ code: 141, stderr: '' });
+  },
+);
 
 test('demo uses the stack that is up', async () => {
   const { code, payments } = await json('demo');

@@ -8,7 +8,8 @@ import type {
   CountersignClient,
 } from '@countersign/client';
 import { allPages } from '../all-pages.js';
-import { printProgress, printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { printProgress, printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 type Options = CommonOptions & { as: string };
 type Terms = { overdraft?: string; debitableBy?: string[] };

@@ -1,4 +1,5 @@
-import { SERVICES, printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { SERVICES, printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 export default async function alerts(options: CommonOptions): Promise<void> {
   const client = (await requireStack(options)).client('operator');

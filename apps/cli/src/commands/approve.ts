@@ -1,4 +1,5 @@
-import { printResult, requireStack, type CommonOptions } from '../command.js';
+import { printResult, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 import { describeDeployment } from './deploy.js';
 
 export default async function approve(

@@ -1,7 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { faultOf } from '@countersign/audit';
 import { chainsIn, type AuditVerification, type ExportedCase } from '@countersign/client';
-import { SERVICES, printProgress, printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { SERVICES, printProgress, printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 type Options = CommonOptions & { as: string };
 

@@ -1,4 +1,5 @@
-import { printResult, requireStack, type CommonOptions } from '../command.js';
+import { printResult, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 export default async function cancel(options: CommonOptions & { as: string }, id: string): Promise<void> {
   const client = (await requireStack(options)).client(options.as);

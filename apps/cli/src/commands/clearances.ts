@@ -1,6 +1,7 @@
 import type { Clearance, ClearanceUse } from '@countersign/client';
 import { allItems } from '../all-pages.js';
-import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 type Options = CommonOptions & { as: string };
 

@@ -1,5 +1,6 @@
 import type { Deployment } from '@countersign/client';
-import { printProgress, printResult, requireStack, type CommonOptions } from '../command.js';
+import { printProgress, printResult, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 import { readModelFile } from '../model-file.js';
 
 export default async function deploy(

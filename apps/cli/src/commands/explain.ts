@@ -1,5 +1,6 @@
 import type { Timeline, TimelineEntry } from '@countersign/client';
-import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 import { formatDuration } from '../duration.js';
 import { describeAmount, temporalWebLink } from '../payment-text.js';
 

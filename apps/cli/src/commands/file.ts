@@ -1,4 +1,5 @@
-import { requireStack } from '../command.js';
+import {} from '../command.js';
+import { requireStack } from '../system.js';
 import { followFile, type FollowOptions } from '../files/follow-file.js';
 import { Progress } from '../files/progress.js';
 

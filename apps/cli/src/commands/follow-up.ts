@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { ApiError, type CountersignClient, type FollowUp, type NewRelease } from '@countersign/client';
-import { printProgress, printResult, requireStack, type CommonOptions } from '../command.js';
+import { printProgress, printResult, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 import { describeAmount, temporalWebLink } from '../payment-text.js';
 
 interface Options extends CommonOptions {

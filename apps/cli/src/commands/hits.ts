@@ -1,7 +1,8 @@
 import { pipeline } from 'node:stream/promises';
 import type { HitQuery, StoppedHit } from '@countersign/client';
 import { allItems } from '../all-pages.js';
-import { printResult, requireStack, type CommonOptions } from '../command.js';
+import { printResult, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 export default async function hits(options: CommonOptions & HitQuery & { as: string }): Promise<void> {
   const { screening } = (await requireStack(options)).client(options.as);

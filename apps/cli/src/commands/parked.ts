@@ -1,5 +1,6 @@
 import type { ParkedMessage, ParkedMessageDetail, ServiceName } from '@countersign/client';
-import { SERVICES, printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { SERVICES, printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 type Options = CommonOptions & { as: string };
 

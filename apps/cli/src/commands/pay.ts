@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { ApiError, CountersignClient, type Payment } from '@countersign/client';
-import { printProgress, printResult, requireStack, type CommonOptions } from '../command.js';
+import { ApiError, type CountersignClient, type Payment } from '@countersign/client';
+import { printProgress, printResult, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 import { describePayment, temporalWebLink } from '../payment-text.js';
 
 interface PayOptions extends CommonOptions {
@@ -19,7 +20,7 @@ const NOT_PAID: Payment['status'][] = ['rejected', 'cancelled', 'blocked'];
 
 export default async function pay(options: PayOptions): Promise<void> {
   const stack = await requireStack(options);
-  const client = new CountersignClient({ urls: stack.urls, token: await stack.token(options.as) });
+  const client = stack.client(options.as);
   const correlationId = options.id ?? randomUUID();
   const currency = options.currency ?? (await currencyOf(client, options.from));
   let payment: Payment;

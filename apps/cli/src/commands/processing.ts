@@ -1,5 +1,6 @@
 import type { ProcessingState } from '@countersign/client';
-import { printResult, requireStack, type CommonOptions } from '../command.js';
+import { printResult, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 type Options = CommonOptions & { as: string };
 

@@ -1,5 +1,6 @@
 import type { Reconciliation } from '@countersign/client';
-import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 export default async function reconcile(options: CommonOptions): Promise<void> {
   const auditor = (await requireStack(options)).client('auditor');

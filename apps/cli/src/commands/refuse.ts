@@ -1,4 +1,5 @@
-import { printResult, requireStack, type CommonOptions } from '../command.js';
+import { printResult, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 export default async function refuse(
   options: CommonOptions & { as: string; reason: string },

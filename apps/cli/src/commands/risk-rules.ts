@@ -1,7 +1,8 @@
 import { text } from 'node:stream/consumers';
 import type { CountersignClient, RiskRules, RiskRulesChange } from '@countersign/client';
 import { allPages } from '../all-pages.js';
-import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 import { openFile } from '../check-payment-file.js';
 
 type RulesOptions = CommonOptions & { as: string; comment?: string };

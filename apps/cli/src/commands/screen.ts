@@ -1,5 +1,6 @@
 import type { WatchlistMatch } from '@countersign/client';
-import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 type Options = CommonOptions & { as: string; birthDate?: string; address?: string; identifier?: string[] };
 

@@ -1,5 +1,6 @@
 import type { Payment, PaymentSearch } from '@countersign/client';
-import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 import { describeAmount } from '../payment-text.js';
 
 type Options = CommonOptions & Omit<PaymentSearch, 'correlationId'> & { id?: string; as: string };
@@ -7,7 +8,7 @@ type Options = CommonOptions & Omit<PaymentSearch, 'correlationId'> & { id?: str
 const HEADINGS = ['Accepted', 'CorrelationID', 'Status', 'Amount', 'From', 'To'];
 
 export default async function search(options: Options): Promise<void> {
-  const { data, json, as, id, ...filters } = options;
+  const { data, json, named, as, id, ...filters } = options;
   const page = await (
     await requireStack(options)
   )

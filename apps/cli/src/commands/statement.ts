@@ -3,7 +3,8 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { CountersignClient, StatementPeriod } from '@countersign/client';
-import { printProgress, requireStack, type CommonOptions } from '../command.js';
+import { printProgress, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 interface StatementOptions extends CommonOptions, StatementPeriod {
   format?: 'camt.053' | 'csv';

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findStack } from '@countersign/local-stack';
-import { noStack, printResult, table, type CommonOptions } from '../command.js';
+import { printResult, table, type CommonOptions } from '../command.js';
+import { noStack } from '../system.js';
 import { addressTable, statusOf, type StackStatus } from '../stack-status.js';
 
 export default async function status(options: CommonOptions & { wait: number }): Promise<void> {

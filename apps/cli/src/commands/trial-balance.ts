@@ -1,5 +1,6 @@
 import { allPages } from '../all-pages.js';
-import { printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 
 export default async function trialBalance(
   options: CommonOptions & { as: string; asOf?: string },

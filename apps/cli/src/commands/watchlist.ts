@@ -1,6 +1,7 @@
 import type { EntryChange, WatchlistVersion } from '@countersign/client';
 import { allItems } from '../all-pages.js';
-import { printProgress, printResult, requireStack, table, type CommonOptions } from '../command.js';
+import { printProgress, printResult, table, type CommonOptions } from '../command.js';
+import { requireStack } from '../system.js';
 import { readModelFile } from '../model-file.js';
 
 type Options = CommonOptions & { as: string; source?: string };

@@ -53,7 +53,7 @@ export async function claimFolder(
 /** A link appears whole, and fails if the name is taken. */
 function createRecord(folder: string, record: StackRecord): void {
   const draft = `${recordFile(folder)}.${record.id}`;
-  writeFileSync(draft, JSON.stringify(record), { flush: true });
+  writeFileSync(draft, JSON.stringify(record), { mode: 0o600, flush: true });
   try {
     linkSync(draft, recordFile(folder));
   } finally {
