@@ -1,8 +1,9 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
+import { dmnJsStyles } from './dmn-js-styles.js';
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), dmnJsStyles()],
   resolve: { tsconfigPaths: true },
   build: {
     outDir: '../../dist/console',

@@ -35,3 +35,12 @@ export function fitDiagram(canvas: Canvas, covered = 0): void {
     height,
   });
 }
+
+const LABEL_SLACK = 3;
+
+/** For `shape.add`. A label's box fits the fonts of whoever drew it. With a wider font here, words would break in two. */
+export function widenLabel({ element }: { element: Box & { type: string } }): void {
+  if (element.type !== 'label') return;
+  element.x -= LABEL_SLACK;
+  element.width += 2 * LABEL_SLACK;
+}

@@ -1,6 +1,6 @@
 import NavigatedViewer from 'bpmn-js/lib/NavigatedViewer';
 import type { Activity } from '../api/shapes.js';
-import { MARGIN, THEME_COLOURS, fitDiagram, type Box, type Canvas } from './drawing.js';
+import { MARGIN, THEME_COLOURS, fitDiagram, widenLabel, type Canvas } from './drawing.js';
 
 /** The few bpmn-js services that are used here. */
 interface Services {
@@ -9,7 +9,6 @@ interface Services {
   overlays: { add(id: string, overlay: { position: object; html: HTMLElement }): void; clear(): void };
 }
 
-const LABEL_SLACK = 3;
 const MAX_HEIGHT = 560;
 
 export class TokenViewer {
@@ -23,12 +22,7 @@ export class TokenViewer {
       zoomScroll: { enabled: false },
       bpmnRenderer: THEME_COLOURS,
     });
-    // A label's box fits the fonts of whoever drew it. With a wider font here, words would break in two.
-    this.viewer.on<{ element: Box & { type: string } }>('shape.add', ({ element }) => {
-      if (element.type !== 'label') return;
-      element.x -= LABEL_SLACK;
-      element.width += 2 * LABEL_SLACK;
-    });
+    this.viewer.on('shape.add', widenLabel);
   }
 
   async open(xml: string): Promise<void> {
