@@ -15,12 +15,13 @@ interface Load {
 
 const SINGLE: Load = { name: '256 callers', clients: 256, listLength: 1 };
 const LISTS: Load = { name: 'lists of 1,000', clients: 2, listLength: 1_000 };
-const POOL_SIZES = [1, 2, 4, 8, 16, 32];
+const POOL_SIZES = [1, 2, 4, 8, 16, 32, 64];
 const ROUNDS = 3;
 const SECONDS = 2;
 
 /** Postings, spread and on one hot account, beside a transaction for each. All run in this process, on one server. */
-export default async function compareLedger(): Promise<Figure[]> {
+export default async function compareLedger(scale: number): Promise<Figure[]> {
+  const seconds = SECONDS * scale;
   const stack = await startStack({ parts: ['postgres'] });
   const closers: (() => Promise<unknown>)[] = [() => stack.stop()];
   const newDatabase = async () => (await createTestDatabase(stack.urls.postgres)).url;
@@ -42,15 +43,15 @@ export default async function compareLedger(): Promise<Figure[]> {
 
     const figures: Figure[] = [];
     for (const pattern of ['spread', 'hot'] as const) {
-      await tune(peer, theirs, pattern);
+      await tune(peer, theirs, pattern, seconds);
       const runs = Object.entries(ours).flatMap(([work, tally]) =>
         [SINGLE, LISTS].map((load) => ({ work, tally, load, rates: [] as number[] })),
       );
       const peerRates: number[] = [];
       // The first round warms up.
       for (let round = 0; round <= ROUNDS; round++) {
-        peerRates.push(await rateOf(theirs, pattern, SINGLE));
-        for (const { tally, load, rates } of runs) rates.push(await rateOf(tally, pattern, load));
+        peerRates.push(await rateOf(theirs, pattern, SINGLE, seconds));
+        for (const { tally, load, rates } of runs) rates.push(await rateOf(tally, pattern, load, seconds));
       }
       const peerRate = median(peerRates.slice(1));
       for (const { work, load, rates } of runs) {
@@ -76,19 +77,24 @@ export default async function compareLedger(): Promise<Figure[]> {
 }
 
 /** Leaves the peer with the number of connections at which it is fastest. */
-async function tune(peer: TransactionEach, tally: Tally, pattern: Pattern): Promise<void> {
+async function tune(peer: TransactionEach, tally: Tally, pattern: Pattern, seconds: number): Promise<void> {
   let best = { size: 0, rate: 0 };
   for (const size of POOL_SIZES) {
     await peer.resizePool(size);
-    const rate = await rateOf(tally, pattern, SINGLE);
+    const rate = await rateOf(tally, pattern, SINGLE, seconds);
     if (rate > best.rate) best = { size, rate };
   }
   console.log(`With postings ${pattern}, the peer is fastest with a pool of ${best.size}.`);
   await peer.resizePool(best.size);
 }
 
-async function rateOf(tally: Tally, pattern: Pattern, { clients, listLength }: Load): Promise<number> {
+async function rateOf(
+  tally: Tally,
+  pattern: Pattern,
+  { clients, listLength }: Load,
+  seconds: number,
+): Promise<number> {
   const send = () => tally.post(pattern, listLength);
-  const { perSecond } = await closedLoop({ clients, seconds: SECONDS }, send, () => Promise.resolve());
+  const { perSecond } = await closedLoop({ clients, seconds }, send, () => Promise.resolve());
   return perSecond * listLength;
 }

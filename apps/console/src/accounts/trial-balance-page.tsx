@@ -18,7 +18,7 @@ import { BACK_TO_ACCOUNTS, pathOf } from './status.js';
 const COLUMNS: Column<LedgerBalance>[] = [
   {
     title: 'Account',
-    width: '32%',
+    width: '28%',
     cell: ({ accountId }) => <RowLink to={pathOf(accountId)}>{accountId}</RowLink>,
   },
   { title: 'Debits', numeric: true, cell: ({ debits }) => formatAmount(debits) },
