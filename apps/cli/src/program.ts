@@ -4,6 +4,7 @@ import { addAccountCommands } from './account-commands.js';
 import { addRiskCommands } from './risk-commands.js';
 import { run, wholeNumber } from './run.js';
 import { addScreeningCommands } from './screening-commands.js';
+import { addUpkeepCommands } from './upkeep-commands.js';
 
 /** The commands and their options. A command's code is loaded only when it runs, so that each starts quickly. */
 export function createProgram(): Command {
@@ -183,6 +184,8 @@ export function createProgram(): Command {
 
   addAuditCommands(program.command('audit').description('the audit trail'));
   addParkedCommands(program.command('parked').description('the seam messages that could not be handled'));
+
+  addUpkeepCommands(program);
 
   return program;
 }

@@ -1,6 +1,6 @@
 import { createPublicKey, generateKeyPairSync, randomBytes, type KeyObject } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { MACHINE_CLIENTS, type MachineClient } from '../sign-in/users.js';
 
 export type Service = 'payments' | 'tasks';
@@ -35,18 +35,15 @@ export class Secrets {
   }
 
   auditKeysFile(service: Service): string {
-    return this.file(`audit-${service}.pem`, () => pem(generateKeyPairSync('ed25519')));
+    return this.file(`audit-${service}.pem`, ed25519);
   }
 
   seamSigningKeyFile(service: Service): string {
-    return this.file(`seam-${service}.pem`, () => pem(generateKeyPairSync('ed25519')));
+    return this.file(`seam-${service}.pem`, ed25519);
   }
 
   seamPublicKeyFile(service: Service): string {
-    return this.file(`seam-${service}.pub.pem`, () => {
-      const key = createPublicKey(readFileSync(this.seamSigningKeyFile(service)));
-      return key.export({ type: 'spki', format: 'pem' }).toString();
-    });
+    return this.file(`seam-${service}.pub.pem`, () => publicHalfOf(this.seamSigningKeyFile(service)));
   }
 
   /** Makes those that several processes read, so that no two of them can make the same one differently. */
@@ -59,15 +56,36 @@ export class Secrets {
   }
 
   private file(name: string, create: () => string): string {
-    const file = join(this.folder, name);
-    if (!existsSync(file)) {
-      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      writeFileSync(`${file}.new`, create(), { mode: 0o600, flush: true });
-      renameSync(`${file}.new`, file);
-    }
-    return file;
+    return kept(join(this.folder, name), create);
   }
 }
+
+/** For a deployment: a folder for each service, with all that it needs and nothing private of the other's. */
+export function createServiceKeys(folder: string): Record<Service, Record<string, string>> {
+  const signingKey = (service: Service) => kept(join(folder, service, 'seam.pem'), ed25519);
+  const settingsOf = (service: Service, peer: Service) => ({
+    COUNTERSIGN_SEAM_SIGNING_KEY_FILE: signingKey(service),
+    COUNTERSIGN_SEAM_PEER_KEYS_FILE: kept(join(folder, service, 'peer.pub.pem'), () =>
+      publicHalfOf(signingKey(peer)),
+    ),
+    COUNTERSIGN_AUDIT_KEYS_FILE: kept(join(folder, service, 'audit.pem'), ed25519),
+  });
+  return { payments: settingsOf('payments', 'tasks'), tasks: settingsOf('tasks', 'payments') };
+}
+
+function kept(file: string, create: () => string): string {
+  if (!existsSync(file)) {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(`${file}.new`, create(), { mode: 0o600, flush: true });
+    renameSync(`${file}.new`, file);
+  }
+  return file;
+}
+
+const ed25519 = () => pem(generateKeyPairSync('ed25519'));
+
+const publicHalfOf = (file: string) =>
+  createPublicKey(readFileSync(file)).export({ type: 'spki', format: 'pem' }).toString();
 
 const password = () => randomBytes(24).toString('hex');
 
