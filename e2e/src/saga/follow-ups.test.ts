@@ -134,7 +134,9 @@ test('Temporal finds each workflow by status, step and currency, sums it up, and
   const ofFile = [`payment-file/${file.id}`, `payment-file/${file.id}/1`];
   await eventually(async () => {
     expect(
-      await found('SagaStatus = "in_review" AND SagaStep = "return-approval" AND Currency = "EUR"'),
+      await found(
+        'ExecutionStatus = "Running" AND SagaStatus = "in_review" AND SagaStep = "return-approval" AND Currency = "EUR"',
+      ),
     ).toEqual(['return/shown']);
     expect(await found(`CorrelationId = "${file.id}" AND SagaStatus = "processed"`)).toEqual(ofFile);
   });

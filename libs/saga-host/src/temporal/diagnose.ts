@@ -40,11 +40,15 @@ export function diagnoser(client: Client): Diagnose {
       return { cause: 'Its workflow task keeps failing. Temporal Web shows why.' };
     if (task) return { cause: 'Its workflow waits for a worker.' };
 
-    // It is on a timer, as after a step that must happen was refused. Its details end with that answer.
+    // It is on a timer, as after a step that must happen was refused. Its details end with that and its call for help.
     const { currentDetails = '' } = await workflow.query<{ currentDetails?: string }>(
       '__temporal_workflow_metadata',
     );
-    return { cause: currentDetails.split('\n').at(-1)?.replace(/^- /, '') || 'It waits to try again.' };
+    const refusal = currentDetails
+      .split('\n')
+      .slice(-2)
+      .find((line) => line.includes(': refused, '));
+    return { cause: refusal?.replace(/^- /, '') ?? 'It waits to try again.' };
   }
 
   return (workflowId) =>
