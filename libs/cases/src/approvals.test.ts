@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { sketch } from '@countersign/bpmn';
 import { Unhandleable } from '@countersign/seam';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { exportCase } from './case-export.js';
 import { auditor, modeller, officer1, openTestSide, person, supervisor } from './testing/test-side.js';
 
 const second = person('modeller-2', 'modellers');
@@ -87,6 +88,10 @@ test('what a review calls, asks and writes changes only with a second person, an
     'before old',
     'after new',
   ]);
+  const followed = async (id) =>
+    (await exportCase(t.side, auditor, id)).instances[0].deployments.map((each) => each.id);
+  expect(await followed(open)).toEqual([parts[0], parts[2], outer]);
+  expect(await followed(next)).toEqual([outer, changes[0], changes[1]]);
 });
 
 test('nobody approves a model that has inherited their own form', async () => {

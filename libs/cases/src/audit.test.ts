@@ -147,6 +147,15 @@ test("an entry with the right hash, but written without the service's key, is fo
   expect((await audit.verify()).breaks).toMatchObject([{ kind: 'forged', subject: 'accounts/a' }]);
 });
 
+test.each([
+  ['its last entry', `DELETE FROM audit_entries WHERE ${entry(5)}`, 'ends elsewhere'],
+  ['its facts', "UPDATE cases SET facts_json = '{}'", 'facts are not'],
+])('an export says so if a case has lost %s', async (_what, change, detail) => {
+  await force(change);
+  const { instances } = await exportCase(t.side, auditor, 'held');
+  expect(instances[0].trail.breaks).toMatchObject([{ detail: expect.stringContaining(detail) }]);
+});
+
 test('an export has the whole case, and its proof holds away from the service', async () => {
   const { instances } = JSON.parse(JSON.stringify(await exportCase(t.side, auditor, 'held')));
   expect(instances).toMatchObject([
@@ -157,6 +166,7 @@ test('an export has the whole case, and its proof holds away from the service', 
       deployments: [
         { files: expect.arrayContaining([expect.objectContaining({ name: 'sanctions-review.bpmn' })]) },
       ],
+      trail: { breaks: [] },
       refusals: { entries: [{ actor: 'officer-1', events: [{ type: 'refused' }] }] },
     },
   ]);

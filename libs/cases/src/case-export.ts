@@ -1,6 +1,7 @@
 import type { Caller } from '@countersign/auth';
 import { notFound, type Dossier } from '@countersign/engine';
 import { validate as isUuid } from 'uuid';
+import { disagreementsAbout } from './case-records.js';
 import type { Case } from './cases.js';
 import type { TaskSide } from './task-side.js';
 
@@ -25,11 +26,11 @@ export async function exportCase(
     const roots = await tx.query<{ id: string }>(INSTANCES, [id, isUuid(id) ? id : null]);
     if (roots.length === 0) throw notFound('case', id);
     const instances = [];
-    for (const root of roots)
-      instances.push({
-        case: await cases.find(tx, auditor, root.id),
-        ...(await engine.dossier(tx, root.id)),
-      });
+    for (const root of roots) {
+      const dossier = await engine.dossier(tx, root.id);
+      dossier.trail.breaks.push(...(await disagreementsAbout(tx, root.id)));
+      instances.push({ case: await cases.find(tx, auditor, root.id), ...dossier });
+    }
     return { instances };
   });
 }

@@ -1,4 +1,5 @@
-import { inBatches, type Owner } from '@countersign/audit';
+import { inBatches, type Break, type Owner } from '@countersign/audit';
+import type { Queryable } from '@countersign/database';
 import { ENGINE_RECORDS, eventsIn, type Vote } from '@countersign/engine';
 import { digestOfFacts } from '@countersign/seam';
 
@@ -27,15 +28,21 @@ export const CASE_RECORDS: Owner = {
 
   async *disagreements(tx) {
     yield* ENGINE_RECORDS.disagreements(tx);
-    for await (const stored of inBatches<StoredCase>(tx, CASES, 100)) {
-      const events = eventsIn(stored.entries ?? []);
-      const named = events[0]?.correlationId ?? stored.correlation_id;
-      const subject = typeof named === 'string' ? `cases/${named}` : null;
-      for (const detail of faultsOf(stored, events))
-        yield { kind: 'record', chain: stored.id, subject, detail };
-    }
+    for await (const stored of inBatches<StoredCase>(tx, CASES, 100)) yield* breaksOf(stored);
   },
 };
+
+/** The same for one instance. None if it is no review. */
+export async function disagreementsAbout(tx: Queryable, instanceId: string): Promise<Break[]> {
+  return (await tx.query<StoredCase>(`${CASES} WHERE id = $1`, [instanceId])).flatMap(breaksOf);
+}
+
+function breaksOf(stored: StoredCase): Break[] {
+  const events = eventsIn(stored.entries ?? []);
+  const named = events[0]?.correlationId ?? stored.correlation_id;
+  const subject = typeof named === 'string' ? `cases/${named}` : null;
+  return faultsOf(stored, events).map((detail) => ({ kind: 'record', chain: stored.id, subject, detail }));
+}
 
 function faultsOf(stored: StoredCase, events: ReturnType<typeof eventsIn>): string[] {
   const { facts_json: facts, votes, outcome } = stored;

@@ -167,6 +167,8 @@ export class CountersignClient {
     { note, basedOn }: { note?: string | undefined; basedOn?: string[] } = {},
   ): Promise<Deployment> {
     const body = formOf(files);
+    if (note) body.append('note', note);
+    if (basedOn) body.append('basedOn', basedOn.join());
     return this.services.tasks.json('POST', '/process-api/repository/deployments', { body });
   }
 

@@ -1,5 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { faultOf } from '@countersign/audit';
+import { decodeText } from '@countersign/bpmn';
 import { chainsIn, type AuditVerification, type ExportedCase } from '@countersign/client';
 import { SERVICES, printProgress, printResult, table, type CommonOptions } from '../command.js';
 import { requireStack } from '../system.js';
@@ -52,9 +53,7 @@ export async function exportCase(options: Options & { out?: string }, id: string
 
 /** Needs no stack. */
 export async function check(options: CommonOptions & { keys?: string }, file: string): Promise<void> {
-  const exported = JSON.parse(new TextDecoder().decode(await readFile(file))) as ExportedCase;
-  const chains = chainsIn(exported);
-  if (chains.length === 0) throw new Error(`${file} is not what "countersign audit export" writes.`);
+  const chains = chainsOf(file, decodeText(await readFile(file)));
   const pems = options.keys && (await readFile(options.keys, 'utf8'));
   const trusted = pems?.match(/-----BEGIN PUBLIC KEY-----[^-]+-----END PUBLIC KEY-----/g) ?? [];
   const breaks = chains.flatMap(({ subject, evidence }) => {
@@ -70,4 +69,14 @@ export async function check(options: CommonOptions & { keys?: string }, file: st
     : `It is not whole.\n\n${table(breaks.map(({ subject, detail }) => [subject, detail]))}`;
   printResult(options, { whole, breaks }, text);
   if (!whole) process.exitCode = 1;
+}
+
+function chainsOf(file: string, text: string): ReturnType<typeof chainsIn> {
+  try {
+    const chains = chainsIn(JSON.parse(text) as ExportedCase);
+    if (chains.length > 0 && chains.every(({ evidence }) => Array.isArray(evidence.entries))) return chains;
+  } catch {
+    // It is no JSON, or has another shape.
+  }
+  throw new Error(`${file} is not what "countersign audit export" writes.`);
 }

@@ -49,22 +49,36 @@ const QUESTIONS = `
     closed_at AS "closedAt", answer, file_name AS "fileName", ${fileIn('file')}
   FROM questions WHERE root_id = $1 ORDER BY id`;
 
-/** Those of its definitions, and those of the decisions that these ask for, as they were live when each began. */
+/** Those of its definitions, and of each decision that it may have asked. A review keeps those that it began with. */
 const DEPLOYMENTS = `
-  WITH ran AS (SELECT d.*, started_at FROM instances i JOIN definitions d ON d.id = i.definition_id WHERE root_id = $1)
+  WITH ran AS (
+    SELECT d.*, root.started_at AS began,
+      CASE WHEN root.review IS NULL THEN coalesce(root.ended_at, 'infinity') ELSE root.started_at END AS until
+    FROM instances i JOIN definitions d ON d.id = i.definition_id, instances root WHERE i.root_id = $1 AND root.id = $1
+  ), versions AS (
+    SELECT key, deployment_id, live_at, lead(live_at) OVER (PARTITION BY key ORDER BY live_at, version) AS replaced_at
+    FROM decisions JOIN deployments p ON p.id = deployment_id WHERE live_at IS NOT NULL
+  )
   SELECT id, name, note, deployed_by AS "deployedBy", deployed_at AS "deployedAt", approved_by AS "approvedBy",
     approved_at AS "approvedAt",
     ARRAY(SELECT json_build_object('name', r.name, 'base64', translate(encode(content, 'base64'), E'\\n', ''))
       FROM resources r WHERE deployment_id = deployments.id ORDER BY r.name) AS files
   FROM deployments WHERE id IN (
     SELECT unnest(deployment_id || forms_from) FROM ran
-    UNION SELECT (SELECT p.id FROM decisions JOIN deployments p ON p.id = deployment_id
-      WHERE key = wanted AND p.live_at <= ran.started_at ORDER BY version DESC LIMIT 1)
-    FROM ran, unnest(decision_keys) wanted)
+    UNION SELECT v.deployment_id FROM ran JOIN versions v ON decision_keys && ARRAY[v.key, '*']
+    WHERE v.live_at <= until AND coalesce(replaced_at > began, true))
   ORDER BY id`;
 
 export async function readDossier({ audit }: EngineContext, tx: Queryable, id: string): Promise<Dossier> {
   const rows = (query: string) => tx.query<{ id: string }>(query, [id]);
+  const trail = await audit.evidence(id, tx);
+  const [head] = await tx.query<{ seq: number }>('SELECT audit_seq AS seq FROM instances WHERE id = $1', [
+    id,
+  ]);
+  if (head?.seq !== trail.entries.at(-1)?.seq) {
+    const detail = `The process instance has had ${head?.seq ?? 0} entries, and the trail ends elsewhere.`;
+    trail.breaks.push({ kind: 'removed', chain: id, subject: null, detail });
+  }
   const deployments = [];
   for (const deployment of await rows(DEPLOYMENTS))
     deployments.push({ ...deployment, trail: await audit.evidence(chainOf(subjectOf(deployment.id)), tx) });
@@ -76,7 +90,7 @@ export async function readDossier({ audit }: EngineContext, tx: Queryable, id: s
     notes: await rows(NOTES),
     questions: await rows(QUESTIONS),
     deployments,
-    trail: await audit.evidence(id, tx),
+    trail,
     refusals: await audit.evidence(chainOf(refusalsOf(id)), tx),
   };
 }

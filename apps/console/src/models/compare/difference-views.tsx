@@ -48,9 +48,15 @@ export function DifferenceList({ name, differences }: { name: string; difference
 
 export function RulesTable({ table: { name, hitPolicy, columns, rows } }: { table: DecisionTable }) {
   const numbers = new Map(rows.filter(({ how }) => how !== 'removed').map((row, index) => [row, index + 1]));
+  // In a rule that was edited, the cells that differ.
+  const isReplaced = (index: number, column: number) => {
+    const [old, now] =
+      rows[index]?.how === 'added' ? [rows[index - 1], rows[index]] : [rows[index], rows[index + 1]];
+    return old?.how === 'removed' && now?.how === 'added' && old.cells[column] !== now.cells[column];
+  };
   return (
     <div className={classes.rules} tabIndex={0} role="group" aria-label={`Rules of ${name}`}>
-      <Table horizontalSpacing={20} verticalSpacing={10} captionSide="top">
+      <Table horizontalSpacing={10} verticalSpacing={10} captionSide="top">
         <Table.Caption>
           {name} · hit policy {hitPolicy.toLowerCase()}
         </Table.Caption>
@@ -60,7 +66,9 @@ export function RulesTable({ table: { name, hitPolicy, columns, rows } }: { tabl
             {columns.map(({ title, role }, index) => (
               <Table.Th key={index}>
                 {title}
-                <Aside>{role}</Aside>
+                <Text size="xs" c="dimmed">
+                  {role}
+                </Text>
               </Table.Th>
             ))}
           </Table.Tr>
@@ -72,7 +80,7 @@ export function RulesTable({ table: { name, hitPolicy, columns, rows } }: { tabl
                 {numbers.get(row)} {row.how && <How how={row.how} />}
               </Table.Td>
               {row.cells.map((cell, column) => (
-                <Table.Td key={column}>{cell}</Table.Td>
+                <Table.Td key={column}>{isReplaced(index, column) ? <strong>{cell}</strong> : cell}</Table.Td>
               ))}
             </Table.Tr>
           ))}
