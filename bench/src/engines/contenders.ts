@@ -94,7 +94,9 @@ export class Contender {
     try {
       for (const kind of kinds) {
         const { url } = await createTestDatabase(stack.urls.postgres);
-        contenders.push(new Contender(kind, stack, url, new pg.Pool({ connectionString: url, max: 1 })));
+        const db = new pg.Client(url);
+        await db.connect();
+        contenders.push(new Contender(kind, stack, url, db));
       }
       return await work(...contenders);
     } finally {
@@ -107,7 +109,7 @@ export class Contender {
     readonly kind: Kind,
     private readonly stack: Stack,
     private readonly databaseUrl: string,
-    readonly db: pg.Pool,
+    readonly db: pg.Client,
   ) {}
 
   /** Starts it, or starts it again. */

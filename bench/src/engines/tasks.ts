@@ -5,7 +5,7 @@ import { COUNTERSIGN, Contender, FLOWABLE } from './contenders.js';
 import { variablesOf, type ProcessApi } from './rest.js';
 
 const CLIENTS = 16;
-const WARM_UP_S = 90;
+const WARM_UP_ROUNDS = { least: 4, most: 15 };
 const ROUND_S = 20;
 const ROUNDS = 3;
 
@@ -26,7 +26,7 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
       await contender.start({ runsJobs: true });
       await contender.api.deploy('approval', ...APPROVAL);
       const emptyBytes = await contender.storedBytes();
-      const warmUp = await load(contender, WARM_UP_S * scale);
+      const warmUp = await warm(contender, ROUND_S * scale);
       runs.push({ contender, emptyBytes, warmUp, rounds: [] as Round[] });
     }
     for (let round = 0; round < ROUNDS; round++)
@@ -35,7 +35,7 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
     const results = [];
     for (const { contender, emptyBytes, warmUp, rounds } of runs) {
       const memory = await residentMiB([contender.pid]);
-      const approvals = [warmUp, ...rounds].reduce((sum, { latenciesMs }) => sum + latenciesMs.length, 0);
+      const approvals = [...warmUp, ...rounds].reduce((sum, { latenciesMs }) => sum + latenciesMs.length, 0);
       await contender.expect('ended', approvals);
       await contender.expect('completedTasks', 2 * approvals);
       await contender.stop();
@@ -60,6 +60,16 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
       row('resident MiB', 'memory', { atMost: 0.5 }),
     ];
   });
+}
+
+/** Until two rounds in a row have been no more than 3% faster than all before them. */
+async function warm(contender: Contender, seconds: number): Promise<Round[]> {
+  const rounds: Round[] = [];
+  const best = (among: Round[]) => Math.max(...among.map(({ perSecond }) => perSecond));
+  const isRising = () =>
+    rounds.length < WARM_UP_ROUNDS.least || best(rounds.slice(-2)) > 1.03 * best(rounds.slice(0, -2));
+  while (isRising() && rounds.length < WARM_UP_ROUNDS.most) rounds.push(await load(contender, seconds));
+  return rounds;
 }
 
 export async function load({ api, kind, db }: Contender, seconds: number): Promise<Round> {

@@ -50,7 +50,7 @@ export const KNOWN_DIFFERENCES: KnownDifference[] = [
   },
   {
     name: 'An event sub-process that stops listening',
-    scenario: /^probe event-sub-process-and-multi-instance$|^random (55|1136)$/,
+    scenario: /^probe event-sub-process-and-(multi-instance|async-leave)$|^random (55|1136)$/,
     difference: /^only Countersign: (signal|message) \w+ at (handlerStart|startEvent\d+)$/,
   },
 ];

@@ -179,7 +179,7 @@ const PROBES: Record<string, string[]> = {
     'fork -> many -> last',
   ],
   'event-sub-process-and-async-leave': [
-    FORK + element('intermediateCatchEvent', 'a', HOUR) + element('endEvent', 'end'),
+    FORK + tasks('a') + element('endEvent', 'end'),
     element(
       'subProcess',
       'sub',

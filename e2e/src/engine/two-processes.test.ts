@@ -20,7 +20,8 @@ beforeAll(async () => {
   stack = await startStack({ parts: ['postgres', 'signIn'] });
   const port = await freePortBase();
   const elsewhere = { COUNTERSIGN_HTTP_PORT: String(port), COUNTERSIGN_GRPC_PORT: String(port + 1) };
-  db = new pg.Pool({ connectionString: stack.urls.postgres, options: '-c search_path=tasks', max: 1 });
+  db = new pg.Client({ connectionString: stack.urls.postgres, options: '-c search_path=tasks' });
+  await db.connect();
   // The handler notes that it has begun, and then waits for as long as the file `held` exists.
   await writeFile(
     inFolder('handlers.mjs'),

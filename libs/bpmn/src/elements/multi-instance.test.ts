@@ -89,3 +89,11 @@ test('an aggregation lists what each instance gave, in the order of the instance
     ],
   });
 });
+
+test('a collection may be written as an element', () => {
+  const collection =
+    '<flowable:collection><flowable:expression>${voters}</flowable:expression></flowable:collection>';
+  const loop = `<multiInstanceLoopCharacteristics><extensionElements>${collection}</extensionElements></multiInstanceLoopCharacteristics>`;
+  const xml = diagram('p', `<userTask id="vote">${loop}</userTask>`, 'start -> vote');
+  expect(new Instance(xml, { voters: ['a', 'b'] }).tasks).toEqual(['vote', 'vote']);
+});

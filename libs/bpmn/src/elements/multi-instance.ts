@@ -18,7 +18,8 @@ export function readLoop(activity: XmlElement, reader: Reader): Loop | undefined
   const textOf = (name: string) => xml.child(name)?.text || undefined;
   const cardinality = reader.expression(xml, textOf('loopCardinality'));
   const [reference, itemName] = [textOf('loopDataInputRef'), xml.child('inputDataItem')?.attribute('name')];
-  const collection = reader.expression(xml, xml.attribute('vendor:collection') ?? reference);
+  const inside = xml.extension('vendor:collection')?.child('vendor:expression')?.text;
+  const collection = reader.expression(xml, xml.attribute('vendor:collection') ?? inside ?? reference);
   const itemVariable = xml.attribute('vendor:elementVariable') ?? itemName;
   const indexVariable = xml.attribute('vendor:elementIndexVariable') ?? 'loopCounter';
   const enough = reader.expression(xml, textOf('completionCondition'));

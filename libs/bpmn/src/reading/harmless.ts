@@ -7,7 +7,8 @@ const DESCRIPTIVE = new Set(
    vendor:modelerTemplateVersion vendor:formFieldValidation vendor:diagramRelationId
    vendor:localization vendor:isEagerExecutionFetching vendor:noWaitStatesAsyncLeave vendor:jobPriority vendor:modelerTemplateIcon
    vendor:fallbackToDefaultTenant vendor:jobCategory vendor:historyLevel vendor:includeInHistory vendor:taskPriority
-   vendor:task-candidates-type vendor:work-form-field-validation vendor:formRefVersion`.split(/\s+/),
+   vendor:task-candidates-type vendor:work-form-field-validation vendor:formRefVersion
+   vendor:extensionId vendor:parallelInSameTransaction`.split(/\s+/),
 );
 
 /** Attributes that tools write out with the value that changes nothing. */

@@ -17,7 +17,7 @@ const commitsOf = async (ids) =>
 /** All that is stored of an instance, less its ids, times and hashes. */
 async function storedOf(id) {
   const tables = {
-    instances: 'id',
+    instances: 'root_id',
     tasks: 'root_id',
     activities: 'instance_id',
     jobs: 'root_id',
@@ -37,7 +37,9 @@ test('commands that arrive together commit together, and store what each would h
   const key = await t.deploy(
     userTasks('a', 'b'),
     boundary('late', 'a', timer('timeDuration', 'P1D')) + boundary('told', 'a', event('message', 'stop')),
-    'start -> a -> b',
+    '<callActivity id="call" calledElement="called"/>',
+    'start -> call -> a -> b',
+    sketch.anotherProcess('called'),
   );
   const variables = [
     { name: 'odd', value: 'NULL, {"a\\b"} é\n' },

@@ -40,7 +40,11 @@ const updateRoot = rowWrite(
   FROM unnest(${ARRAYS}) given (${COLUMNS}) WHERE i.id = ANY($1) AND i.id = given.id`,
 );
 const updateCalled = sql(`UPDATE instances i SET ${PROGRESS} WHERE id = $1`);
-const shareInvolved = sql('UPDATE instances SET involved = $2 WHERE root_id = $1 AND id <> $1');
+const shareInvolved = rowWrite(
+  'UPDATE instances SET involved = $2 WHERE root_id = $1 AND id <> $1',
+  `UPDATE instances i SET involved = ${INVOLVED} FROM unnest($1::uuid[], $2::json[]) given (id, involved)
+  WHERE i.root_id = ANY($1) AND i.id <> i.root_id AND i.root_id = given.id`,
+);
 
 type ChangeOf<Type> = Extract<Change, { type: Type }>;
 

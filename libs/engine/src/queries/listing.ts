@@ -28,6 +28,8 @@ export interface ListingSpec {
   select: string;
   from: string;
   where?: string;
+  /** The same test for a narrow query, worded so that no plan prefers a partial index that was once small. */
+  narrowWhere?: string;
   /** Unless `from` has an instance `i`, which decides who sees a row, every caller sees them all. */
   public?: boolean;
   filters: Record<string, Filter>;
@@ -57,6 +59,8 @@ export interface Plan {
 
 /** Counting is linear, so it stops this far past the start of the page. */
 const COUNT_AHEAD = 10_000;
+/** Those of `one`, of a page by default, and of the largest. */
+const USUAL_SIZES = [2, 10, 1_000];
 
 /** A list that is filtered, sorted and paged in Flowable's manner. Column aliases are its field names. */
 export class Listing {
@@ -94,7 +98,9 @@ export class Listing {
       (column = '') => `${column} ${order}`,
     );
     const rows = await this.run<Row>(db, query, (bind) => {
-      const paging = `LIMIT ${bind(size)} OFFSET ${bind(start)}`;
+      // PostgreSQL keeps no plan for a statement whose limit it cannot see.
+      const usual = start === 0 && USUAL_SIZES.includes(size);
+      const paging = usual ? `LIMIT ${size}` : `LIMIT ${bind(size)} OFFSET ${bind(start)}`;
       return `SELECT ${select}${extra} FROM ${from} WHERE ${plan.where(bind)} ORDER BY ${orderBy.join()} ${paging}`;
     });
     const data = rows.map((row) => {
@@ -121,9 +127,8 @@ export class Listing {
   protected plan(caller: Caller, query: Query, also: (bind: Bind) => string[] = () => []): Plan {
     const where = (bind: Bind) => {
       const visible = this.spec.public ? 'true' : visibleTo(caller, bind);
-      return [this.spec.where ?? 'true', visible, ...this.conditions(query, bind), ...also(bind)].join(
-        ' AND ',
-      );
+      const always = (this.isNarrow(query) ? this.spec.narrowWhere : undefined) ?? this.spec.where ?? 'true';
+      return [always, visible, ...this.conditions(query, bind), ...also(bind)].join(' AND ');
     };
     const limit = query.start + COUNT_AHEAD;
     return {

@@ -46,7 +46,8 @@ class OpenTasks extends Listing {
       `EXISTS (SELECT FROM inbox WHERE principal = ANY(${bind(any)}) AND task_id = t.id)`;
     const column = INBOX_ORDER[query.sort];
     if (!column || this.isNarrow(query)) {
-      const conditions = (bind: Bind) => [names, ...more].map((any) => listedIn(bind, any));
+      const conditions = (bind: Bind) =>
+        [names, ...more].map((any) => (this.isNarrow(query) ? wouldBeIn : listedIn)(bind, any));
       return super.plan(caller, query, conditions);
     }
 
@@ -75,6 +76,14 @@ class OpenTasks extends Listing {
           WHERE q.principal = ANY(${bind(names)}) AND ${matches(bind)} LIMIT ${bind(limit + 1)}) counted`,
     };
   }
+}
+
+/** Whether a task is in any of these inboxes, told from its own row. */
+function wouldBeIn(bind: Bind, names: string[]): string {
+  const those = (kind: (name: string) => string) =>
+    bind(names.filter((name) => name.startsWith(kind(''))).map((name) => name.slice(kind('').length)));
+  return `CASE WHEN t.assignee IS NOT NULL THEN t.assignee = ANY(${those(principal.assignee)})
+    ELSE t.candidate_users && ${those(principal.user)} OR t.candidate_groups && ${those(principal.group)} END`;
 }
 
 /** A task must be in one inbox of each list. Only the caller's own groups are known. */
@@ -109,6 +118,7 @@ export const openTasks: Listing = new OpenTasks({
     coalesce(t.excluded_users, '{}') AS "excludedUsers"`,
   from: 'tasks t LEFT JOIN instances i ON i.id = t.instance_id',
   where: 't.ended_at IS NULL',
+  narrowWhere: 'num_nulls(t.ended_at) = 1',
   variables: 'global',
   locals: OF_TASK,
   sorts: { id: 't.id', createTime: 't.id', dueDate: 't.due_at', priority: 't.priority', name: 't.name' },
