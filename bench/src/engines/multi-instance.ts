@@ -38,7 +38,7 @@ const SHAPES: Record<string, Shape> = {
 };
 
 /** Whether cost grows in step with the work: the time for each instance of an activity, beside that at the size before. */
-export default function compareSizes(): Promise<Figure[]> {
+export default function compareSizes(scale = 1): Promise<Figure[]> {
   return Contender.use([COUNTERSIGN], async (ours) => {
     await ours.start({ runsJobs: true });
     const figures: Figure[] = [];
@@ -47,7 +47,7 @@ export default function compareSizes(): Promise<Figure[]> {
       const samples = new Map(SIZES.map((size): [number, number[]] => [size, []]));
       for (const size of SIZES)
         await ours.api.deploy(`of${size}`, xml(size), '<endEvent id="end"/>', 'start -> each -> end');
-      for (let round = 0; round <= ROUNDS; round++) {
+      for (let round = 0; round <= Math.ceil(ROUNDS * scale); round++) {
         for (const [size, times] of samples) {
           const begun = performance.now();
           for (let done = 0; done < WORK_PER_ROUND; done += size, started++)

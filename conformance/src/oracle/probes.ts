@@ -179,14 +179,14 @@ const PROBES: Record<string, string[]> = {
     'fork -> many -> last',
   ],
   'event-sub-process-and-async-leave': [
-    FORK + tasks('a') + element('endEvent', 'end'),
+    FORK + element('intermediateCatchEvent', 'a', HOUR) + element('endEvent', 'end'),
     element(
       'subProcess',
       'sub',
       '<startEvent id="in"/><endEvent id="out"/>' + sketch.flows('in -> out'),
       'flowable:asyncLeave="true"',
     ),
-    HANDLER,
+    HANDLER.replace('id="handlerStart"', '$& isInterrupting="false"'),
     'start -> fork -> a -> end',
     'fork -> sub -> last',
   ],
