@@ -59,6 +59,12 @@ export function createProgram(): Command {
     .option('--currency <code>', "by default, that of the debtor's account")
     .option('--agent <bic>', "the creditor's bank")
     .option('--remittance <text>', 'what the payment is for')
+    .option('--end-to-end-id <id>', 'your own reference')
+    .option(
+      '--deadline-ms <n>',
+      'if it is not booked this long after it was accepted, it never will be',
+      wholeNumber,
+    )
     .option('--id <id>', 'its CorrelationID, which makes a repeat safe; by default a new one')
     .option('--as <user>', 'who sends it', 'client')
     .action(run(() => import('./commands/pay.js')));

@@ -83,6 +83,22 @@ test('by command, a payment is found, explained and returned once, though its wo
   });
 });
 
+test('by command, a referral is rejected at its deadline', async () => {
+  const { debtorAccount, creditorAccount, correlationId } = await bank.order();
+  const payment = [
+    '--from',
+    debtorAccount,
+    '--to',
+    creditorAccount,
+    '--name',
+    'Harmless',
+    '--amount',
+    '10000',
+  ];
+  await stack.cli('pay', ...payment, '--id', correlationId, '--deadline-ms', '300');
+  expect(await bank.ended({ correlationId })).toMatchObject({ status: 'rejected', reason: 'AB03' });
+});
+
 test('over gRPC, a release that one officer rejects is asked for again, and two approve', async () => {
   const order = await bank.inReview('hit');
   await bank.decide(order, 'block', ...OFFICERS);

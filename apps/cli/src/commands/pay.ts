@@ -12,6 +12,8 @@ interface PayOptions extends CommonOptions {
   currency?: string;
   agent?: string;
   remittance?: string;
+  endToEndId?: string;
+  deadlineMs?: number;
   id?: string;
   as: string;
 }
@@ -33,6 +35,8 @@ export default async function pay(options: PayOptions): Promise<void> {
       creditorAgent: options.agent,
       amount: { value: options.amount, currency },
       remittance: options.remittance,
+      endToEndId: options.endToEndId,
+      deadlineMs: options.deadlineMs,
     });
   } catch (error) {
     const refused = error instanceof ApiError && error.status < 500;

@@ -1,7 +1,7 @@
 import type { ServiceName } from '@countersign/client';
 import { Button, Text, TextInput } from '@mantine/core';
-import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
+import { useAction } from '../api/action.js';
 import { useClient } from '../api/client.js';
 import { labelOf } from '../format/words.js';
 import { Aside, type Column } from '../ui/data-table.js';
@@ -72,12 +72,11 @@ export function ParkedMessages({ service }: { service: ServiceName }) {
 
 function Discard({ message, onClose }: { message: Parked; onClose: () => void }) {
   const call = useClient();
-  const queries = useQueryClient();
-  const discard = useMutation({
-    mutationFn: (fields: FormData) =>
+  const discard = useAction(
+    (fields: FormData) =>
       call((client) => client.discardParked(message.service, message.id, fields.get('reason') as string)),
-    onSuccess: () => queries.invalidateQueries({ queryKey: ['operations'] }).then(onClose),
-  });
+    onClose,
+  );
   return (
     <Dialog
       title={`Discard ${nameOf(message)}?`}

@@ -1,6 +1,6 @@
 import { Button } from '@mantine/core';
-import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useAction } from '../api/action.js';
 import type { Column } from '../ui/data-table.js';
 import { formatMoment, formatSpan } from '../format/time.js';
 import { Failure, Notice } from '../ui/notice.js';
@@ -20,11 +20,7 @@ export function useRetry<Row>({ label, nameOf, run, more }: Retry<Row>): {
   columns: Column<Row>[];
   outcome: ReactNode;
 } {
-  const queries = useQueryClient();
-  const retry = useMutation({
-    mutationFn: run,
-    onSettled: () => queries.invalidateQueries({ queryKey: ['operations'] }),
-  });
+  const retry = useAction(run);
   const column: Column<Row> = {
     title: 'Action',
     numeric: true,

@@ -1,7 +1,7 @@
 import type { CountersignClient } from '@countersign/client';
 import { Button, Text } from '@mantine/core';
-import { useMutation, useQueryClient, type QueryKey } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
+import { useAction } from '../api/action.js';
 import { useClient } from '../api/client.js';
 import { Dialog } from '../ui/dialog.js';
 import { returnToTop } from '../ui/page.js';
@@ -9,24 +9,20 @@ import { returnToTop } from '../ui/page.js';
 interface Props {
   what: string;
   cancel: (client: CountersignClient) => Promise<unknown>;
-  /** Of the query that shows what came of it. */
-  queryKey: QueryKey;
   children: ReactNode;
 }
 
 /** Asks before it cancels, since that cannot be taken back. */
-export function CancelButton({ what, cancel, queryKey, children }: Props) {
+export function CancelButton({ what, cancel, children }: Props) {
   const call = useClient();
-  const queries = useQueryClient();
   const [asking, setAsking] = useState(false);
-  const action = useMutation({
-    mutationFn: () => call(cancel),
-    async onSuccess() {
-      await queries.invalidateQueries({ queryKey });
+  const action = useAction(
+    () => call(cancel),
+    () => {
       setAsking(false);
       returnToTop();
     },
-  });
+  );
   return (
     <>
       <Button variant="default" onClick={() => setAsking(true)}>

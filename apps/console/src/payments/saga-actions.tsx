@@ -19,11 +19,7 @@ export function SagaActions({ saga: { timeline, payment, followUp } }: { saga: S
       (followUp ? followUp.requestedBy === person.subject : holds(person, Roles.payments));
     if (!mayCancel || entries.some(({ kind }) => kind === 'cancel')) return null;
     return (
-      <CancelButton
-        what={saga}
-        cancel={(client) => client.cancelSaga(saga, correlationId)}
-        queryKey={['saga', correlationId]}
-      >
+      <CancelButton what={saga} cancel={(client) => client.cancelSaga(saga, correlationId)}>
         A cancel can win until the funds are booked, and a review may have to end first. This page will say
         what came of it.
       </CancelButton>

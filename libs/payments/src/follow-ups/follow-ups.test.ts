@@ -123,6 +123,9 @@ describe('a release', () => {
     const id = await inReview(askRelease(order, to));
     expect(await bench.money(order)).toBe(FROZEN);
     expect([await bench.decide(id, 'approve'), await bench.money(order)]).toEqual(['settled', money]);
+    expect((await bench.side.timelines.read(client, order.id)).explanation.standing).toBe(
+      `It was blocked. Its release, ${id}, is settled.`,
+    );
     await expect(askRelease(order)).rejects.toThrow(`already has the release ${id}`);
   });
 

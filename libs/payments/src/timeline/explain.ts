@@ -51,8 +51,11 @@ function explainEnding({ run, followUps, inside }: Situation): Explanation {
   const sequel = later
     .map((next) => ` Its ${next.saga}, ${next.correlationId}, is ${inWords(next.status)}.`)
     .join('');
+  const released = later.some((each) => each.saga === RELEASE && each.endedAt);
   const moved =
-    status === 'blocked' ? 'Its funds are frozen in the blocked-funds account.' : `It is ${status}.`;
+    status === 'blocked' && !released
+      ? 'Its funds are frozen in the blocked-funds account.'
+      : `It ${status === 'blocked' ? 'was' : 'is'} ${status}.`;
   const standing = moved + sequel;
   const unfinished = later.find(({ endedAt }) => !endedAt);
   if (unfinished)
@@ -76,7 +79,7 @@ function explainEnding({ run, followUps, inside }: Situation): Explanation {
   };
 }
 
-function explainReview({ run, inside, now }: Situation): Explanation {
+function explainReview({ run, inside, now, timeZone }: Situation): Explanation {
   if (!inside) {
     const nextAction = `Wait${run.cancelRequested ? '' : ', or ask to cancel it'}. ${NOT_AGAIN}`;
     return { standing: 'It is in review.', waitsFor: "The bank's decision", nextAction };
@@ -91,7 +94,9 @@ function explainReview({ run, inside, now }: Situation): Explanation {
   }
   const { topic, terms, dueAt, openedAt } = open;
   const people = terms.people === 1 ? 'one person' : `${terms.people} different people`;
-  const due = dueAt.toISOString();
+  const due = DateTime.fromJSDate(dueAt, { zone: timeZone, locale: 'en-GB' }).toFormat(
+    'd MMM yyyy, HH:mm ZZZZ',
+  );
   const late =
     run.deadlineAt && now > run.deadlineAt
       ? ' Its deadline has passed, so it can be blocked or rejected, but not paid.'
@@ -103,7 +108,7 @@ function explainReview({ run, inside, now }: Situation): Explanation {
     nextAction:
       terms.kind === 'binding'
         ? `Decide its case, due ${due}. Nothing else frees the funds: a cancel is only noted.`
-        : `Decide its case by ${due}, when it is rejected. A cancel withdraws the case.`,
+        : `Decide its case by ${due}, or it is rejected. A cancel withdraws the case.`,
   };
 }
 

@@ -63,7 +63,7 @@ export function FilePage() {
   const actions = (
     <>
       {isOpen && !cancelRequested && (initiator === person.subject || holds(person, Roles.operators)) && (
-        <CancelButton what="file" cancel={(client) => client.files.cancel(id)} queryKey={['file', id]}>
+        <CancelButton what="file" cancel={(client) => client.files.cancel(id)}>
           Whatever has not been booked yet is cancelled. Payments that have settled stay settled.
         </CancelButton>
       )}
