@@ -94,9 +94,9 @@ function explainReview({ run, inside, now, timeZone }: Situation): Explanation {
   }
   const { topic, terms, dueAt, openedAt } = open;
   const people = terms.people === 1 ? 'one person' : `${terms.people} different people`;
-  const due = DateTime.fromJSDate(dueAt, { zone: timeZone, locale: 'en-GB' }).toFormat(
-    'd MMM yyyy, HH:mm ZZZZ',
-  );
+  const due = DateTime.fromJSDate(dueAt, { zone: timeZone })
+    .setLocale('en-GB')
+    .toFormat('d MMM yyyy, HH:mm ZZZZ');
   const late =
     run.deadlineAt && now > run.deadlineAt
       ? ' Its deadline has passed, so it can be blocked or rejected, but not paid.'
