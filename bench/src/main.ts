@@ -17,6 +17,7 @@ const COMPARISONS: Record<
   ledger: () => import('./ledger/compare.js'),
   overload: () => import('./overload/compare.js'),
   seam: () => import('./seam/compare.js'),
+  inbox: () => import('./inbox/compare.js'),
 };
 
 const { values, positionals } = parseArgs({
