@@ -1,5 +1,6 @@
 import '@fontsource-variable/inter';
-import '@mantine/core/styles.css';
+// In a layer, so that our own rules win in whichever order the style sheets arrive.
+import '@mantine/core/styles.layer.css';
 import './shell/theme.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';

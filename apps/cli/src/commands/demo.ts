@@ -1,5 +1,6 @@
 import { findStack, loadDemoData, startStack, waitFor, type StackAccess } from '@countersign/local-stack';
 import { printProgress, type CommonOptions } from '../command.js';
+import { leaveCases } from '../demo/scenes.js';
 import { Walkthrough } from '../demo/walkthrough.js';
 import { temporalWebLink } from '../payment-text.js';
 import { stopRequest } from '../stop-request.js';
@@ -19,6 +20,9 @@ export default async function demo(options: CommonOptions): Promise<void> {
     const payments = await walkThrough(running);
     tell('\nTemporal Web shows each step of each payment:');
     for (const payment of payments) tell(`  ${temporalWebLink(running.urls, payment)}`);
+    await leaveCases(running, signal);
+    tell(`\nHits, referrals, a return, a release and a loan now wait at ${running.urls.console}`);
+    tell('Sign in as officer-1, officer-2 or supervisor. The user client has a question to answer.');
     return;
   }
 

@@ -1,17 +1,27 @@
 import type { TimelineEntry } from '@countersign/client';
 import type { Vote } from '../api/shapes.js';
 import { describeDecision } from '../cases/outcome.js';
-import { formatDuration } from '../format/time.js';
 import type { Tone } from '../ui/notice.js';
 import type { InstanceActivity, InstanceEvent } from './activity.js';
 
 /** One line of a timeline. */
 export interface Happening {
-  kind: 'step' | 'undo' | 'end' | 'process' | 'person' | 'decision' | 'note' | 'question';
+  kind:
+    | 'step'
+    | 'cancel'
+    | 'undo'
+    | 'end'
+    | 'withdrawal'
+    | 'process'
+    | 'person'
+    | 'decision'
+    | 'note'
+    | 'question';
   title: string;
   detail?: string | undefined;
   tone?: Tone | undefined;
   at?: string | undefined;
+  tookMs?: number | undefined;
 }
 
 type NameOf = (subject: string) => string;
@@ -25,11 +35,16 @@ const TONES: Partial<Record<string, Tone>> = {
   settled: 'green',
 };
 
-/** Each list keeps its own order, whatever the two services' clocks say. An entry with no time follows the one before. */
+/**
+ * Each list keeps its own order, whatever the two services' clocks say. The saga does not record when it was asked to
+ * cancel, so that goes before the withdrawal that it caused, or else as late as it can.
+ */
 export function interleave(saga: Happening[], process: Happening[]): Happening[] {
   const rest = [...process];
   const merged = saga.flatMap((happening) => {
-    const later = rest.findIndex(({ at }) => timeOf(at) >= timeOf(happening.at));
+    const later = rest.findIndex(({ kind, at }) =>
+      happening.kind === 'cancel' ? kind === 'withdrawal' : timeOf(at) >= timeOf(happening.at),
+    );
     return [...rest.splice(0, later < 0 ? rest.length : later), happening];
   });
   return [...merged, ...rest];
@@ -40,9 +55,10 @@ export function ofSaga(entries: TimelineEntry[]): Happening[] {
     // A review's entry stands where it opened, so it does not say how it ended.
     if (kind === 'review') return { kind: 'step', title: `${title} requested`, at };
     return {
-      kind: kind === 'undo' ? 'undo' : kind === 'ended' ? 'end' : 'step',
+      kind: kind === 'undo' || kind === 'cancel' ? kind : kind === 'ended' ? 'end' : 'step',
       title: outcome === 'done' ? title : `${title}: ${outcome}`,
-      detail: [detail, tookMs !== undefined && formatDuration(tookMs)].filter(Boolean).join(' · '),
+      detail,
+      tookMs,
       tone: TONES[outcome],
       at,
     };
@@ -77,6 +93,10 @@ function ofEvent(event: InstanceEvent, votes: Vote[], nameOf: NameOf): Happening
     const { label, tone } = describeDecision(vote.decision);
     return { kind: 'decision', title: `${nameOf(vote.subject)} ${label.toLowerCase()} in ${task}`, tone, at };
   }
+  const detail = event.reason ?? undefined;
+  if (type === 'task-created') return { kind: 'process', title: `${task} opened`, at };
+  if (type === 'task-cancelled') return { kind: 'process', title: `${task} closed undone`, at };
+  if (type === 'withdrawn') return { kind: 'withdrawal', title: 'The saga withdrew the review', at };
   const gave = assignee ? `gave ${task} to ${nameOf(assignee)}` : `offered ${task} to its group again`;
   const did: Partial<Record<string, string>> = {
     'task-claimed': assignee === actor ? `took ${task}` : gave,
@@ -88,7 +108,6 @@ function ofEvent(event: InstanceEvent, votes: Vote[], nameOf: NameOf): Happening
     'task-completed': `completed ${task}`,
   };
   const who = actor && nameOf(actor);
-  const detail = event.reason ?? undefined;
   return did[type]
     ? { kind: 'person', title: `${who ?? 'Somebody'} ${did[type]}`, at }
     : { kind: 'process', title: `Process ${type}${who && type !== 'ended' ? ` by ${who}` : ''}`, detail, at };

@@ -9,11 +9,13 @@ import {
   IconMessage,
   IconSchema,
   IconUser,
+  IconX,
   type Icon,
 } from '@tabler/icons-react';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import type { Vote } from '../api/shapes.js';
+import { formatDuration } from '../format/time.js';
 import { useNames } from '../team/people.js';
 import { Panel } from '../ui/panel.js';
 import { Unanswered } from '../ui/query-states.js';
@@ -24,8 +26,12 @@ import { interleave, ofProcess, ofSaga, type Happening } from './happenings.js';
 
 const SHOWN = 25;
 
+const OF_SAGA = new Set(['step', 'cancel', 'undo', 'end']);
+
 const ICONS: Record<Happening['kind'], Icon> = {
   step: IconBolt,
+  cancel: IconX,
+  withdrawal: IconX,
   undo: IconArrowBackUp,
   end: IconFlag,
   process: IconSchema,
@@ -71,13 +77,18 @@ export function TimelinePanel({ instanceId, votes = [], saga, aside }: Props) {
             </Button>
           )}
           <Timeline>
-            {happenings.slice(hidden).map(({ kind, title, detail, tone, at }, index) => (
+            {happenings.slice(hidden).map(({ kind, title, detail, tone, at, tookMs }, index) => (
               <TimelineEntry
                 key={index}
                 icon={ICONS[kind]}
-                tone={tone}
+                tone={tone ?? (OF_SAGA.has(kind) ? 'gray' : 'blue')}
                 title={title}
-                aside={at && <Moment at={at} />}
+                aside={
+                  <>
+                    {tookMs !== undefined && `${formatDuration(tookMs)} · `}
+                    {at && <Moment at={at} />}
+                  </>
+                }
               >
                 {detail}
               </TimelineEntry>

@@ -1,4 +1,3 @@
-import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { NotesPanel } from '../activity/notes-panel.js';
@@ -59,11 +58,8 @@ function Review({ review, warning }: { review: Case; warning: ReactNode }) {
     </>
   );
   const workflow = <WorkflowLink workflowId={saga.data?.workflowId} correlationId={businessKey} />;
-  const background = (
-    <Stack>
-      <TimelinePanel instanceId={instanceId} votes={review.votes} saga={saga} aside={workflow} />
-      <DiagramPanel instance={review} />
-    </Stack>
+  const timeline = (
+    <TimelinePanel instanceId={instanceId} votes={review.votes} saga={saga} aside={workflow} />
   );
   return (
     <Page
@@ -84,11 +80,12 @@ function Review({ review, warning }: { review: Case; warning: ReactNode }) {
           The hit still needs a decision. If it is approved, the payment is cancelled instead of settled.
         </Notice>
       )}
-      <Columns side={<Work review={review} />} background={background}>
+      <Columns side={<Work review={review} />} background={timeline}>
         <FactsPanels facts={facts} initiator={review.initiator} correlationId={businessKey} />
         <OtherCases review={review} />
         {facts.payment && <EarlierDecisions review={review} />}
       </Columns>
+      <DiagramPanel instance={review} />
     </Page>
   );
 }

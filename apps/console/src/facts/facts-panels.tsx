@@ -56,7 +56,7 @@ function Request({ followUp }: { followUp: FollowUp }) {
   const nameOf = useNames();
   return (
     <Panel title={`Request to ${kind}`}>
-      <Details>
+      <Details roomy>
         <Detail label="Asked by">{nameOf(requestedBy)}</Detail>
         <Detail label="Reason">{[reasonCode, reasonText].filter(Boolean).join(' ')}</Detail>
         <Detail label="Authority">{authority}</Detail>

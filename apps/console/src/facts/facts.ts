@@ -17,6 +17,7 @@ const payment = z.object({
   creditorAgent: maybeText,
   amount,
   remittance: maybeText,
+  otherText: maybeText,
   endToEndId: maybeText,
   debtor: z.nullish(party),
   creditorDetails: z.nullish(party),

@@ -22,7 +22,7 @@ export function PaymentPanel({ payment, sender, correlationId }: Props) {
   );
   return (
     <Panel title="Payment" aside={link}>
-      <Details>
+      <Details roomy>
         <Detail label="From">
           <PartyLines party={{ ...debtor, name: payment.debtorName }} account={payment.debtorAccount} />
         </Detail>
@@ -47,6 +47,9 @@ export function PaymentPanel({ payment, sender, correlationId }: Props) {
         <Detail label="End-to-end id">{payment.endToEndId}</Detail>
         <Detail label="Remittance text" wide={isLong(payment.remittance)}>
           {payment.remittance}
+        </Detail>
+        <Detail label="Other text" wide>
+          {payment.otherText}
         </Detail>
       </Details>
     </Panel>

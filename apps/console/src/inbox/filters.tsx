@@ -20,7 +20,7 @@ export function Filters({ choices: { search, cause, sort, assignee, group }, cau
     <Toolbar>
       <SearchBox
         label="Search the inbox"
-        placeholder="Name, account, amount or reference"
+        placeholder="Name, account or amount"
         value={search}
         onChange={(text) => choose({ search: text })}
       />

@@ -30,16 +30,37 @@ const COLUMNS: Column<InboxRow>[] = [
     title: 'Amount',
     numeric: true,
     sort: 'amount',
-    width: '19%',
+    width: 144,
     cell: ({ amount, currency }) => (
       <Text span inherit fw={550}>
         {amount ? formatAmount({ value: amount, currency: currency ?? '' }) : '–'}
       </Text>
     ),
   },
-  { title: 'Cause', width: 128, cell: ({ cause }) => <Cause cause={cause} /> },
-  { title: 'Task', width: '21%', cell: (task) => <Standing task={task} /> },
-  { title: 'Time left', sort: 'deadline', width: 150, cell: ({ dueDate }) => <TimeLeft due={dueDate} /> },
+  {
+    title: 'Cause',
+    width: 132,
+    cell: (task) => (
+      <>
+        <Cause cause={task.cause} />
+        <div className={classes.holder}>
+          <Standing task={task} />
+        </div>
+      </>
+    ),
+  },
+  {
+    title: 'Task',
+    width: '21%',
+    optional: true,
+    cell: (task) => (
+      <>
+        {nameOf(task)}
+        <Standing task={task} />
+      </>
+    ),
+  },
+  { title: 'Time left', sort: 'deadline', width: 164, cell: ({ dueDate }) => <TimeLeft due={dueDate} /> },
 ];
 
 interface Props {
@@ -67,7 +88,6 @@ export function TaskTable({ tasks, sort, onSort }: Props) {
     cell: (task) => (
       <Checkbox
         size="xs"
-        className={classes.tick}
         aria-label={`Select ${task.businessKey ?? titleOf(task)}`}
         aria-keyshortcuts="x"
         checked={ids.includes(task.id)}
@@ -107,16 +127,13 @@ function Standing({ task }: { task: InboxRow }) {
   const free = task.excludedUsers.includes(me) ? 'Needs another person' : 'Not taken';
   const holder = task.assignee === me ? 'Yours' : task.assignee ? `With ${personOf(task.assignee)}` : free;
   return (
-    <>
-      {nameOf(task)}
-      <Group gap="0 6px">
-        <Aside>{task.suspended ? 'Suspended' : holder}</Aside>
-        {task.question && (
-          <Badge color={task.question === 'open' ? 'gray' : 'green'} h={17} px={5}>
-            {task.question === 'open' ? 'Asked' : 'Answered'}
-          </Badge>
-        )}
-      </Group>
-    </>
+    <Group gap="0 6px">
+      <Aside>{task.suspended ? 'Suspended' : holder}</Aside>
+      {task.question && (
+        <Badge color={task.question === 'open' ? 'gray' : 'green'} h={17} px={5}>
+          {task.question === 'open' ? 'Asked' : 'Answered'}
+        </Badge>
+      )}
+    </Group>
   );
 }

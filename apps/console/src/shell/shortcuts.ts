@@ -1,4 +1,5 @@
 import { useLocalStorage, useWindowEvent } from '@mantine/hooks';
+import { useRef } from 'react';
 
 const TYPED_INTO = 'textarea, select, input:not([type="checkbox"], [type="radio"])';
 const STEPS: Partial<Record<string, number>> = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
@@ -14,10 +15,14 @@ export function useShortcutsWanted() {
  */
 export function useShortcuts(): void {
   const [wanted] = useShortcutsWanted();
+  const field = useRef<HTMLElement>(null);
   useWindowEvent('keydown', (event) => {
     const { key, target } = event;
     if (!wanted || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (!(target instanceof HTMLElement) || target.closest('[role="dialog"], [role="menu"]')) return;
+    // A task can close in mid-sentence and take its form along. The rest of that sentence is no command.
+    if (target === document.body && field.current?.isConnected === false && key !== 'Escape') return;
+    field.current = target.matches(TYPED_INTO) && key !== 'Escape' ? target : null;
     if (target.matches(TYPED_INTO)) {
       if (key === 'Escape') target.blur();
       if (key !== 'ArrowDown' || target.role !== 'searchbox') return;

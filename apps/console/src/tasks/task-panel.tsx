@@ -5,7 +5,7 @@ import { useProcessApi } from '../api/process-api.js';
 import { variablesOf, type OpenTask, type Values } from '../api/shapes.js';
 import { useDraft } from '../forms/drafts.js';
 import { LazyForm } from '../forms/lazy-form.js';
-import { formOf } from '../forms/schema.js';
+import { formOf, submittedBy } from '../forms/schema.js';
 import { useSignedIn } from '../session/signed-in.js';
 import { useNames } from '../team/people.js';
 import { Reassign } from '../team/reassign.js';
@@ -37,7 +37,8 @@ function TaskForm({ task, values, onCompleted }: Props) {
   const draft = useDraft(task);
   const action = task.delegationState === 'pending' ? 'resolve' : 'complete';
   const complete = useAction(
-    (data: Values) => api.post(path`runtime/tasks/${task.id}`, { action, variables: variablesOf(data) }),
+    (data: Values) =>
+      api.post(path`runtime/tasks/${task.id}`, { action, variables: variablesOf(submittedBy(task, data)) }),
     () => {
       draft.forget();
       onCompleted?.();

@@ -16,8 +16,9 @@ export function usePeople(): Colleague[] {
   const api = useProcessApi();
   const { data } = useQuery({
     queryKey: ['people'],
-    async queryFn() {
-      await api.send('PUT', 'people/me', {});
+    async queryFn({ client }) {
+      const introduce = async () => (await api.send('PUT', 'people/me', {})).ok;
+      await client.fetchQuery({ queryKey: ['introduced'], queryFn: introduce, staleTime: 'static' });
       return api.get<{ data: Colleague[] }>('people');
     },
     staleTime: FRESH_MS,

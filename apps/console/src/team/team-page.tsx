@@ -44,10 +44,10 @@ function Loads({ people, groups }: { people: Load[]; groups: Load[] }) {
   return (
     <>
       <Tiles>
-        <Stat label="Waiting for a group" value={sum(groups, 'open')} />
-        <Stat label="With a person" value={sum(people, 'open')} />
+        <Stat label="Not taken" value={sum(groups, 'open')} />
+        <Stat label="Taken" value={sum(people, 'open')} />
         <Stat label="Overdue" value={overdue} tone={overdue === '0' ? undefined : 'red'} />
-        <Stat label="Officers with nothing" value={idle.length} />
+        <Stat label="Free officers" value={idle.length} />
       </Tiles>
       <Panel title="People" flush>
         <LoadTable
@@ -95,7 +95,7 @@ function LoadTable({ by, loads, nameOf, empty }: Props) {
           <RowLink to={path`/?view=all&${by}=${name}`}>{nameOf(name)}</RowLink>
           <Aside>
             {Object.entries(byCause)
-              .map(([cause, open]) => `${labelOf(cause)} ${open}`)
+              .map(([cause, open]) => `${labelOf(cause)}: ${open}`)
               .join(' · ') || 'Nothing open'}
           </Aside>
         </>

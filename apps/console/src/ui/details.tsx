@@ -1,8 +1,13 @@
 import type { ReactNode } from 'react';
 import classes from './ui.module.css';
 
-export function Details({ children }: { children: ReactNode }) {
-  return <dl className={classes.details}>{children}</dl>;
+/** With `roomy`, a column is wide enough for any IBAN. */
+export function Details({ roomy, children }: { roomy?: boolean; children: ReactNode }) {
+  return (
+    <dl className={classes.details} data-roomy={roomy}>
+      {children}
+    </dl>
+  );
 }
 
 /** Left out when it has no value. */

@@ -47,12 +47,15 @@ export default function cases(desk) {
       await tab.reason.fill('   ');
       await tab.button('Submit decision').click();
       expect(await tab.notice('This did not go through')).toContain('Reason is required.');
+      await tab.page.getByLabel('Remember this clearance').check();
       await tab.decide('Approve', 'Another company of the same name');
       await tab.signOut();
 
       await tab.signIn('officer-2');
       await tab.openFromInbox('approved');
-      expect(await tab.panel(/^Decisions/).innerText()).toMatch(/Approve.*officer-1.*Another company/s);
+      expect(await tab.panel(/^Decisions/).innerText()).toMatch(
+        /officer-1.*Approve.*Another company.*Ticked “Remember”/s,
+      );
       expect((await client.getPayment('approved')).status).toBe('in_review');
       await tab.decide('Approve', 'The register agrees');
 
@@ -143,13 +146,19 @@ export default function cases(desk) {
   test('a referral that is cancelled under an open form says so, and keeps what was typed', async () => {
     const tab = await open('officer-1', await hold('cancelled', REFERRAL));
     expect(await tab.panel('Risk rule').innerText()).toMatch(/10,?000/);
-    await tab.reason.fill('I rang the customer');
+    await tab.reason.pressSequentially('I rang the customer');
     await client.cancelPayment('cancelled');
 
     expect(await tab.notice('Withdrawn')).toContain('No decision is needed');
+    // The rest of the sentence must not be taken for shortcuts.
+    await tab.page.keyboard.type(' unanswered');
     await tab.page.getByText('The payment was cancelled').waitFor();
     expect(await tab.button('Submit decision').count()).toBe(0);
     expect(await tab.panel('Your unsent draft').innerText()).toContain('I rang the customer');
+    await tab.panel('Timeline').getByText('Ended: cancelled').waitFor();
+    expect(await tab.panel('Timeline').innerText()).toMatch(
+      /opened.*Cancel: requested.*withdrew.*Release the funds/s,
+    );
     await tab.expectAccessible('case-withdrawn');
   });
 

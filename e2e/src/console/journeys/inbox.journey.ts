@@ -82,7 +82,7 @@ export default function inbox(desk) {
     await expectRows(officer, ['Example Kiln Works', 'Example Kiln Spares']);
 
     await tab.goTo('Team');
-    await tab.row('officer-2').getByText('Risk referral 2').waitFor();
+    await tab.row('officer-2').getByText('Risk referral: 2').waitFor();
     await tab.expectAccessible('team');
     await tab.row('officer-2').getByRole('link').click();
     await tab.row('moved-1').getByText('With officer-2').waitFor();

@@ -2,6 +2,15 @@ import { DEMO_ACCOUNTS } from '@countersign/local-stack';
 import { expect, test } from '@jest/globals';
 import { EXPENSES_MODEL } from '../testing/expenses-model.js';
 
+const BARE_MODEL = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" targetNamespace="urn:example">
+  <process id="bare" isExecutable="true">
+    <startEvent id="start" /><userTask id="look" /><exclusiveGateway id="choice" /><endEvent id="end" />
+    <sequenceFlow id="a" sourceRef="start" targetRef="look" />
+    <sequenceFlow id="b" sourceRef="look" targetRef="choice" />
+    <sequenceFlow id="c" sourceRef="choice" targetRef="end"><conditionExpression>\${approved}</conditionExpression></sequenceFlow>
+  </process>
+</definitions>`;
+
 export default function tasks(desk) {
   test('a task of any model is done through its form, with every digit of an amount', async () => {
     const modeller = desk.stack.client('modeller');
@@ -20,6 +29,22 @@ export default function tasks(desk) {
     await tab.visit(`/tasks/${data[0].id}`);
     await tab.notice('That task is closed');
     await tab.panel('Timeline').getByText('lender completed “Check the claim”').waitFor();
+  });
+
+  test('a task with no form sets the variables that its gateway needs', async () => {
+    const modeller = desk.stack.client('modeller');
+    await modeller.deploy([{ name: 'bare.bpmn', content: BARE_MODEL }]);
+    const { id } = await modeller.startProcess('bare', 'bare');
+    const tab = await desk.open('modeller', `/processes/${id}`);
+    await tab.panel('Open tasks').getByRole('link').click();
+    await tab.page.getByRole('button', { name: 'Add new' }).click();
+    await tab.page.getByRole('textbox', { name: 'Name' }).fill('approved');
+    await tab.page.getByRole('textbox', { name: 'Value' }).fill('true');
+    await tab.expectAccessible('task-bare');
+    await tab.button('Complete task').click();
+
+    await tab.page.getByText('Ended', { exact: true }).waitFor();
+    expect(await tab.panel('Details').innerText()).toMatch(/Approved\s+Yes/);
   });
 
   test('a lender starts a loan from its form, and follows it to an officer', async () => {

@@ -129,6 +129,7 @@ export class ConsoleTab {
       await this.page.locator(`html[data-mantine-color-scheme="${colorScheme}"]`).waitFor();
       const folder = process.env.COUNTERSIGN_TEST_SCREENSHOTS;
       if (folder && name) {
+        await this.page.evaluate('scrollTo(0, 0)');
         await this.page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`), fullPage: true });
       }
       const violations = await this.page.evaluate<axe.Result[]>(
