@@ -73,6 +73,8 @@ describe('the inbox', () => {
     [{ sort: 'amount' }, ['soon', 'later', 'late']],
     [{ sort: 'newest', start: 1, size: 1 }, ['soon']],
     [{ view: 'overdue' }, ['late']],
+    [{ view: 'overdue', sort: 'amount' }, ['late']],
+    [{ view: 'overdue', sort: 'amount', search: 'acme' }, []],
     [{ cause: 'release' }, ['later']],
     [{ search: 'SOHNE, muller' }, ['late']],
     [{ search: 'acme' }, ['soon']],
@@ -137,13 +139,20 @@ describe('the inbox', () => {
   test('pages and searches a long list in order, with a task of two groups once', async () => {
     const clerk = person('clerk', 'east', 'west');
     const variables = (n) => ({ amount: String(n), counterparty: n % 500 === 7 ? 'Rare' : 'Common' });
-    await run('long', 'flowable:candidateGroups="east,west"', variables, 1_010);
+    await run(
+      'long',
+      'flowable:candidateGroups="east,west" flowable:dueDate="2020-01-01T00:00:00Z"',
+      variables,
+      1_010,
+    );
     const amounts = async (query) =>
       (await page(clerk, { sort: 'amount', size: 2, ...query })).data.map((row) => row.amount);
 
     expect(await amounts({ start: 1 })).toEqual(['1008', '1007']);
     expect(await amounts({ search: 'comm', start: 1 })).toEqual(['1008', '1006']);
     expect(await amounts({ search: 'rare', start: 1 })).toEqual(['507', '7']);
+    expect(await amounts({ view: 'overdue' })).toEqual(['1009', '1008']);
+    expect(await amounts({ view: 'overdue', search: 'common' })).toEqual(['1009', '1008']);
     expect(await page(clerk)).toMatchObject({ total: 1_000, totalIsLowerBound: true });
     expect(await page(clerk, { search: 'rare' })).toMatchObject({ total: 3 });
   });

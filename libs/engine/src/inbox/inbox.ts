@@ -1,5 +1,5 @@
 import type { Caller } from '@countersign/auth';
-import { sql, type Queryable } from '@countersign/database';
+import { sql, type Transaction } from '@countersign/database';
 import { parseOrRefuse } from '@countersign/runtime';
 import { z } from 'zod';
 import { principal, requireWriter } from '../access.js';
@@ -7,7 +7,8 @@ import type { EngineContext } from '../context.js';
 import { integer, text } from '../queries/filters.js';
 import type { Tasks } from '../tasks/tasks.js';
 import { findLanes } from './lanes.js';
-import { ORDERS, count, readIds, readPage, search, type Count, type Order } from './read.js';
+import { ORDERS, count, readIds, readPage, walkIndexes, type Count, type Order } from './read.js';
+import { search } from './search.js';
 import { VIEWS, notBarred, ownPrincipals, select, type View } from './views.js';
 
 export interface InboxRow {
@@ -80,6 +81,7 @@ export class Inbox {
     const holder = assignee ? principal.assignee(assignee) : group && principal.group(group);
     const now = new Date(this.context.now());
     return this.context.db.transaction(async (tx) => {
+      walkIndexes(tx);
       const own = ownPrincipals(caller);
       const lanes = await findLanes(tx, view !== 'all' ? own : holder ? [...own, holder] : undefined);
       const whole = select(view, caller, lanes, now);
@@ -109,7 +111,7 @@ export class Inbox {
     const { db } = this.context;
     const tried: string[] = [];
     while (tried.length < MAX_TRIED) {
-      const candidates = await this.candidates(db, caller, cause, tried);
+      const candidates = await db.transaction((tx) => this.candidates(tx, caller, cause, tried));
       if (candidates.length === 0) break;
       for (const id of candidates) {
         if (await this.tasks.claimIfFree(caller, id)) return (await db.query(rowsOf, [[id]]))[0];
@@ -119,8 +121,9 @@ export class Inbox {
     return undefined;
   }
 
-  private async candidates(db: Queryable, caller: Caller, cause: string | undefined, tried: string[]) {
-    const lanes = await findLanes(db, ownPrincipals(caller));
+  private async candidates(tx: Transaction, caller: Caller, cause: string | undefined, tried: string[]) {
+    walkIndexes(tx);
+    const lanes = await findLanes(tx, ownPrincipals(caller));
     const offered = select('groups', caller, lanes, new Date(this.context.now()));
     offered.tests.push(
       notBarred(caller),
@@ -129,6 +132,6 @@ export class Inbox {
         `NOT EXISTS (SELECT FROM tasks t JOIN questions USING (root_id) WHERE t.id = q.task_id AND state = 'open' OFFSET 0)`,
     );
     offered.lanes = offered.lanes.filter((lane) => !cause || lane.cause === cause);
-    return readIds(db, offered, { sort: 'deadline', start: 0, size: TRIED_AT_ONCE });
+    return readIds(tx, offered, { sort: 'deadline', start: 0, size: TRIED_AT_ONCE });
   }
 }

@@ -1,7 +1,6 @@
-import type { Parameter, Queryable } from '@countersign/database';
+import type { Parameter, Queryable, Transaction } from '@countersign/database';
 import type { Bind } from '../queries/filters.js';
 import type { Selection } from './views.js';
-import { wordsOf } from './words.js';
 
 /** Each has an index within a lane. */
 export const ORDERS = {
@@ -28,14 +27,32 @@ export interface Window {
   size: number;
 }
 
-/** Counting is linear, so it stops this far past the page. A search also looks this far before it tries its index. */
-const AHEAD = 1_000;
-const RANKS = 'task_id, due_at, priority, amount';
+/** How each lane is read: in which order, and how far. */
+interface Walk {
+  sort: Order;
+  depth: number;
+}
+
+/** Counting is linear, so it stops this far past the page. */
+export const AHEAD = 1_000;
+export const RANKS = 'task_id, due_at, priority, amount';
+
+/**
+ * Call this first. The planner guesses every lane to be of average length, and would read and sort one that it takes
+ * for short. A backlog is in a few lanes, so it must always walk the index.
+ */
+export function walkIndexes(tx: Transaction): void {
+  tx.send('SET LOCAL enable_sort = off');
+}
 
 export async function readPage(db: Queryable, selection: Selection, window: Window): Promise<Found> {
+  const most = window.start + AHEAD;
+  const counting = count(db, selection, most);
+  // Any order but the deadline's would pass through a whole lane in search of a few overdue tasks.
+  const few = selection.endsAtDeadline && !(await counting).totalIsLowerBound;
   const [ids, counted] = await Promise.all([
-    readIds(db, selection, window),
-    count(db, selection, window.start + AHEAD),
+    readIds(db, selection, window, few ? { sort: 'deadline', depth: most } : undefined),
+    counting,
   ]);
   return { ...counted, ids };
 }
@@ -44,11 +61,11 @@ export async function readIds(
   db: Queryable,
   selection: Selection,
   { sort, start, size }: Window,
+  walk: Walk = { sort, depth: start + size },
 ): Promise<string[]> {
   const rows = await run<{ task_id: string }>(
     db,
-    (bind) =>
-      `${heads(selection, RANKS, sort, start + size, bind)} OFFSET ${bind(start)} LIMIT ${bind(size)}`,
+    (bind) => `${heads(selection, RANKS, sort, walk, bind)} OFFSET ${bind(start)} LIMIT ${bind(size)}`,
   );
   return rows.map((row) => row.task_id);
 }
@@ -57,68 +74,28 @@ export async function count(db: Queryable, selection: Selection, most = AHEAD): 
   const [{ seen, total } = { seen: 0, total: 0 }] = await run<{ seen: number; total: number }>(
     db,
     (bind) => `SELECT count(*)::int AS seen, count(DISTINCT task_id)::int AS total FROM (
-      SELECT task_id FROM ${inLanes(selection, 'task_id', 'deadline', most + 1, bind)} LIMIT ${bind(most + 1)}) counted`,
+      SELECT task_id FROM ${inLanes(selection, 'task_id', { sort: 'deadline', depth: most + 1 }, bind)} LIMIT ${bind(most + 1)}) counted`,
   );
   return seen > most ? { total: Math.min(total, most), totalIsLowerBound: true } : { total };
 }
 
-/**
- * Finds the tasks that have every word of `text`. If none has, its last word may be the start of one. A common word
- * fills the page from the head of the view, and the index has few entries for any other.
- */
-export async function search(
-  db: Queryable,
-  selection: Selection,
-  text: string,
-  window: Window,
-): Promise<Found> {
-  const { sort, start, size } = window;
-  const whole = wordsOf(text).join(' & ');
-  const depth = start + AHEAD;
-  const answer = (matching: string) => `
-    SELECT count(*)::int AS total,
-      coalesce((array_agg(task_id ORDER BY ${ORDERS[sort]}))[${start + 1}:${start + size}], '{}') AS ids
-    FROM (${matching}) matching`;
-
-  for (const words of whole ? [whole, `${whole}:*`] : []) {
-    const [near] = await run<Found & { seen: number }>(
-      db,
-      (bind) => `WITH head AS (${heads(selection, `${RANKS}, words`, sort, depth, bind)} LIMIT ${bind(depth)})
-        SELECT *, (SELECT count(*)::int FROM head) AS seen
-        FROM (${answer(`SELECT * FROM head WHERE words @@ ${bind(words)}::tsquery`)}) near`,
-    );
-    if (near && near.seen === depth && near.total > start + size) {
-      return { ids: near.ids, total: near.total, totalIsLowerBound: true };
-    }
-    const [found] =
-      near && near.seen < depth
-        ? [near]
-        : await run<Found>(db, (bind) =>
-            answer(`SELECT DISTINCT ${RANKS} FROM (SELECT * FROM inbox WHERE words @@ ${bind(words)}::tsquery OFFSET 0) q
-              WHERE lane = ANY (${bind(keysOf(selection))}) AND ${testsOf(selection, bind)}`),
-          );
-    if (found?.total) return { ids: found.ids, total: found.total };
-  }
-  return { ids: [], total: 0 };
-}
-
 /** The first of each lane, merged. A task that is offered to two of a person's groups comes once. */
-function heads(selection: Selection, columns: string, sort: Order, depth: number, bind: Bind): string {
+export function heads(selection: Selection, columns: string, sort: Order, walk: Walk, bind: Bind): string {
   return `SELECT DISTINCT ON (${ORDERS[sort].replace(/ DESC| NULLS LAST/g, '')}) ${columns}
-    FROM ${inLanes(selection, columns, sort, depth, bind)} ORDER BY ${ORDERS[sort]}`;
+    FROM ${inLanes(selection, columns, walk, bind)} ORDER BY ${ORDERS[sort]}`;
 }
 
-function inLanes(selection: Selection, columns: string, sort: Order, depth: number, bind: Bind): string {
+function inLanes(selection: Selection, columns: string, { sort, depth }: Walk, bind: Bind): string {
   return `unnest(${bind(keysOf(selection))}::text[]) wanted (key), LATERAL (
     SELECT ${columns} FROM inbox q WHERE lane = wanted.key AND ${testsOf(selection, bind)}
     ORDER BY ${ORDERS[sort]} LIMIT ${bind(depth)}) head`;
 }
 
-const keysOf = ({ lanes }: Selection) => lanes.map(({ key }) => key);
-const testsOf = ({ tests }: Selection, bind: Bind) => tests.map((test) => test(bind)).join(' AND ') || 'true';
+export const keysOf = ({ lanes }: Selection) => lanes.map(({ key }) => key);
+export const testsOf = ({ tests }: Selection, bind: Bind) =>
+  tests.map((test) => test(bind)).join(' AND ') || 'true';
 
-/** Never prepared: whether to walk an order or a range of deadlines depends on the values. */
-function run<Row>(db: Queryable, write: (bind: Bind) => string): Promise<Row[]> {
+export function run<Row>(db: Queryable, write: (bind: Bind) => string): Promise<Row[]> {
   const parameters: Parameter[] = [];
   const text = write((value) => `$${parameters.push(value)}`);
   return db.query<Row>(text, parameters);

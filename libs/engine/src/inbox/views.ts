@@ -10,6 +10,8 @@ export type View = (typeof VIEWS)[number];
 export interface Selection {
   lanes: Lane[];
   tests: ((bind: Bind) => string)[];
+  /** One of the tests ends each lane at a deadline. */
+  endsAtDeadline: boolean;
 }
 
 export function ownPrincipals(caller: Caller): string[] {
@@ -33,7 +35,11 @@ export function select(view: View, caller: Caller, lanes: Lane[], now: Date): Se
     overdue: (lane: Lane) => isMine(lane) || isOffered(lane),
     all: (lane: Lane) => isMine(lane) || isOffered(lane) || isSeen(lane),
   };
-  const selection: Selection = { lanes: lanes.filter(wanted[view]), tests: [] };
+  const selection: Selection = {
+    lanes: lanes.filter(wanted[view]),
+    tests: [],
+    endsAtDeadline: view === 'overdue',
+  };
 
   if (view === 'to-do' || view === 'overdue') selection.tests.push(notBarred(caller));
   if (view === 'overdue') selection.tests.push(dueBefore(now));
