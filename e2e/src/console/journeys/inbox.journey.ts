@@ -42,7 +42,7 @@ export default function inbox(desk) {
     await tab.press('t');
     await tab.button('Give back').waitFor();
     await tab.press('u');
-    await tab.row('claim-13').getByText('Yours').waitFor();
+    await tab.row('claim-13').filter({ hasText: 'Yours' }).waitFor();
     expect(await tab.page.getByRole('searchbox').inputValue()).toBe('muller 13');
 
     await tab.press('n');
@@ -85,6 +85,6 @@ export default function inbox(desk) {
     await tab.row('officer-2').getByText('Risk referral: 2').waitFor();
     await tab.expectAccessible('team');
     await tab.row('officer-2').getByRole('link').click();
-    await tab.row('moved-1').getByText('With officer-2').waitFor();
+    await tab.row('moved-1').filter({ hasText: 'With officer-2' }).waitFor();
   });
 }
