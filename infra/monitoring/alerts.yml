@@ -10,7 +10,7 @@ groups:
           summary: '{{ $labels.instance }} of {{ $labels.job }} cannot be scraped.'
           runbook: docs/runbooks.md#servicedown
       - alert: GaugesUnreadable
-        expr: min by (job, source) (countersign_gauge_source_up) == 0
+        expr: min by (job, source) (countersign_source_up) == 0
         for: 5m
         labels: { severity: page }
         annotations:

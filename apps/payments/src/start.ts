@@ -47,7 +47,10 @@ export async function startPaymentService(settings: Settings, onStop: OnStop): P
           tls: settings,
           deadlineMs: 5_000,
         });
-  onStop(() => Promise.all([db.close(), connected.close(), connection.close(), taskSide?.close()]));
+  onStop(() => {
+    taskSide?.close();
+    return Promise.all([db.close(), connected.close(), connection.close()]);
+  });
 
   const namespace = settings.TEMPORAL_NAMESPACE;
   const client = new Client({ connection, namespace });

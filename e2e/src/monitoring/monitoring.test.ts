@@ -311,7 +311,7 @@ describe('/metrics', () => {
     const { panels } = JSON.parse(shipped('infra/monitoring/dashboard.json'));
     const queries = [...rules, ...panels.flatMap(({ targets = [] }) => targets)].map(({ expr }) => expr);
     const series = (await Promise.all(services.map(scrape))).join('\n').split('\n');
-    expect(series.filter((line) => /^countersign_gauge_source_up.* 0$/.test(line))).toEqual([]);
+    expect(series.filter((line) => /^countersign_source_up.* 0$/.test(line))).toEqual([]);
 
     for (const query of queries.filter((text) => !/\bup\{/.test(text))) {
       const names = query.match(/\b(countersign|process|nodejs)_\w+/g);

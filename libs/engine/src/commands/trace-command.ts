@@ -24,9 +24,9 @@ export async function traceCommand(
     parent: stored?.trace,
     attributes: {
       'bpmn.instance_id': instance.id,
-      'bpmn.definition_id': run.root?.process?.definitionId,
+      'bpmn.definition_id': run.root?.process.definitionId,
       // Any other business key is a caller's free text.
-      'countersign.correlation_id': (instance.review && run.root?.process?.businessKey) ?? undefined,
+      'countersign.correlation_id': (instance.review && run.root?.process.businessKey) ?? undefined,
     },
   });
   if (!span) return work();

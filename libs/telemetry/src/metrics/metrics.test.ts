@@ -24,8 +24,8 @@ test('a source that fails loses its gauges and is said to be down, and the other
   expect(await samples(metrics)).toEqual([
     'countersign_depth 3',
     'countersign_by_list{list="a\\"b"} 2',
-    'countersign_gauge_source_up{source="healthy"} 1',
-    'countersign_gauge_source_up{source="flaky"} 0',
+    'countersign_source_up{source="healthy"} 1',
+    'countersign_source_up{source="flaky"} 0',
   ]);
 });
 
@@ -34,7 +34,7 @@ test('a source that hangs holds up no scrape, and is not asked again meanwhile',
   const metrics = new Metrics([gauges('hanging', {}, () => new Promise(() => reads++))], 5);
   const keepAlive = setInterval(() => undefined, 1_000);
   for (let scrape = 0; scrape < 3; scrape++)
-    expect(await samples(metrics)).toEqual(['countersign_gauge_source_up{source="hanging"} 0']);
+    expect(await samples(metrics)).toEqual(['countersign_source_up{source="hanging"} 0']);
   clearInterval(keepAlive);
   expect(reads).toBe(1);
 });

@@ -61,7 +61,7 @@ export class Metrics {
         return { labels: { source: from.source }, value: values ? 1 : 0 };
       }),
     );
-    gauge('gauge_source_up', 'Whether the gauges of this source could be read.', up);
+    gauge('source_up', 'Whether the gauges of this source could be read.', up);
     return Registry.merge([counted, registry]).metrics();
   }
 
