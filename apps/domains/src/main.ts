@@ -3,7 +3,7 @@ import { CATALOGUE, DOMAIN_NAMES, domainSettings, serveDomains } from '@counters
 import { createHttpApp } from '@countersign/http';
 import { RpcServer, tlsSettings } from '@countersign/rpc';
 import { commaList, readEnvironment, runService, serviceSettings } from '@countersign/runtime';
-import { startTracing } from '@countersign/telemetry';
+import { startTracing } from '@countersign/telemetry/start';
 import { z } from 'zod';
 
 const byOption = new Map(DOMAIN_NAMES.map((name) => [CATALOGUE[name].schema.schema.replace('_', '-'), name]));

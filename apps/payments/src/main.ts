@@ -1,6 +1,6 @@
 import { readEnvironment, runService } from '@countersign/runtime';
 import { installTemporalRuntime } from '@countersign/saga-worker';
-import { startTracing } from '@countersign/telemetry';
+import { startTracing } from '@countersign/telemetry/start';
 import { settingsSchema } from './settings.js';
 import { startPaymentService } from './start.js';
 

@@ -1,5 +1,5 @@
 import { readEnvironment, runService } from '@countersign/runtime';
-import { startTracing } from '@countersign/telemetry';
+import { startTracing } from '@countersign/telemetry/start';
 import { settingsSchema } from './settings.js';
 import { startTaskService } from './start.js';
 

@@ -1,7 +1,6 @@
 export { about } from './about.js';
 export { counter, durations } from './metrics/instruments.js';
 export { Metrics, ageInSeconds, gauges, type Gauges } from './metrics/metrics.js';
-export { startTracing } from './tracing/start-tracing.js';
 export {
   annotate,
   currentTrace,

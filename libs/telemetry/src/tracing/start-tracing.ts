@@ -31,7 +31,10 @@ export function protocolAskedFor(environment: NodeJS.ProcessEnv): OtlpProtocol |
   return data.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL ?? data.OTEL_EXPORTER_OTLP_PROTOCOL ?? 'http/protobuf';
 }
 
-/** Call it before anything else starts, so that it stops last and exports the spans of the drain. */
+/**
+ * Call it before anything else starts, so that it stops last and exports the spans of the drain. It is not in the
+ * index: a bundler keeps every dynamic import that it can reach, and this one would make each command load the log.
+ */
 export async function startTracing(service: string, onStop: OnStop): Promise<void> {
   const chosen = protocolAskedFor(process.env);
   if (!chosen) return;
