@@ -9,6 +9,7 @@ const CHECKS = {
   Prettier: ['node_modules/prettier/bin/prettier.cjs', '--check', '.'],
   'buf format': [BUF, 'format', '--diff', '--exit-code'],
   'buf lint': [BUF, 'lint'],
+  'buf breaking': [BUF, 'breaking', '--against', 'proto/baseline.binpb.gz'],
   // One ESLint builds the TypeScript program once. Under Nx, its import rules have the project graph.
   ESLint: ['node_modules/.bin/nx', 'run', 'tools:lint-all'],
   Types: [TSC, '--project', '.'],

@@ -1,5 +1,6 @@
 import { freePortBase, startStack, type Stack } from '@countersign/local-stack';
 import { Client, Connection } from '@temporalio/client';
+import { recordHistories } from '../replay/histories.js';
 import { Bank } from './bank.js';
 import { ServiceProcess } from './service-process.js';
 import { Stores } from './stores.js';
@@ -69,6 +70,7 @@ export class Rig {
 
   async stop(): Promise<void> {
     await Promise.all([this.payments, this.tasks, ...this.nodes].map((node) => node.stop('SIGKILL')));
+    if (process.env.COUNTERSIGN_TEST_RECORD_HISTORIES) await recordHistories(this.temporal);
     await Promise.all([this.stores.close(), this.temporal.connection.close()]);
     await this.stack.stop();
   }

@@ -15,6 +15,7 @@ import { ExecutionContextHost } from '@nestjs/core/helpers/execution-context-hos
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AccessGuard } from './access.js';
 import { acceptBodies } from './bodies.js';
+import { drainOnClose } from './drain.js';
 import { HealthController, READINESS, type ReadinessChecks } from './health.controller.js';
 import { MetricsController } from './metrics.controller.js';
 import { observeRequests } from './observe-requests.js';
@@ -57,6 +58,7 @@ export async function createHttpApp(options: HttpAppOptions): Promise<NestFastif
   observeRequests(adapter.getInstance());
   acceptBodies(adapter.getInstance());
   shedLoad(adapter.getInstance());
+  drainOnClose(adapter.getInstance());
   const app = await NestFactory.create<NestFastifyApplication>(
     {
       module: RootModule,
