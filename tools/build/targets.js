@@ -15,6 +15,7 @@ const TARGETS = {
   domains: using('./bundle.js', 'domains', { domains: 'apps/domains/src/main.ts' }),
   package: using('./bundle.js', 'package', { index: 'apps/package/src/index.ts' }),
   workflows: using('./workflows.js', 'libs/payment-sagas/src/workflows.ts', 'dist/workflows.js'),
+  answers: using('./answers.js', ['payments', 'tasks']),
   console: using('./console.js'),
   types: using('./types.js', ['apps/package/src/index.ts']),
 };

@@ -10,6 +10,7 @@ import { packageRoot, type OnStop } from '@countersign/runtime';
 import { Seam, SeamModule, seamGauges } from '@countersign/seam';
 import { serveConsole } from './console/serve-console.js';
 import { engineOptionsOf } from './engine-options.js';
+import { TASK_API } from './process-api/api-description.js';
 import { FlowableErrorFilter } from './process-api/flowable-error.filter.js';
 import { addLinks } from './process-api/links.js';
 import { ProcessApiModule } from './process-api/process-api.module.js';
@@ -45,6 +46,7 @@ export async function startTaskService(
     readiness: { database: () => db.ping(), ...seam.readiness },
     gauges: [seamGauges(db), jobGauges(db)],
     bodyLimitBytes: 4 * 1024 * 1024,
+    description: TASK_API,
     filter: new FlowableErrorFilter(),
   });
   addLinks(app);

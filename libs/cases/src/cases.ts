@@ -60,7 +60,7 @@ const decidedOnPartyOf: Filter = {
     WHERE own.instance_id = ${bind(id)} AND other.correlation_id <> own.correlation_id))`,
 };
 
-const listing = new Listing({
+export const caseListing = new Listing({
   what: 'case',
   idFilter: 'processInstanceId',
   select: `i.id, i.id AS "processInstanceId", i.definition_id AS "processDefinitionId", c.correlation_id AS "businessKey",
@@ -88,19 +88,19 @@ export class Cases {
 
   get(caller: Caller, processInstanceId: string): Promise<Case> {
     return this.db.snapshot(async (tx) =>
-      this.withTasks(tx, caller, caseOf(await listing.one(tx, caller, processInstanceId))),
+      this.withTasks(tx, caller, caseOf(await caseListing.one(tx, caller, processInstanceId))),
     );
   }
 
   /** Without its tasks. Null if the instance is no review. */
   async find(tx: Queryable, caller: Caller, processInstanceId: string): Promise<Case | null> {
-    const [row] = (await listing.page(tx, caller, { processInstanceId })).data;
+    const [row] = (await caseListing.page(tx, caller, { processInstanceId })).data;
     return row ? caseOf(row) : null;
   }
 
   list(caller: Caller, query: Record<string, unknown>): Promise<Page<Case>> {
     return this.db.snapshot(async (tx) => {
-      const page = await listing.page(tx, caller, query);
+      const page = await caseListing.page(tx, caller, query);
       const cases = page.data.map(caseOf);
       if (!query.businessKey) return { ...page, data: cases };
       return { ...page, data: await Promise.all(cases.map((found) => this.withTasks(tx, caller, found))) };

@@ -6,8 +6,7 @@ import {
   type CustomDecorator,
   type ExecutionContext,
 } from '@nestjs/common';
-import { Reflector } from '@nestjs/core';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 
 const ACCESS = 'countersign:access';
 
@@ -26,14 +25,24 @@ export const CurrentCaller = createParamDecorator(
   (_data: unknown, context) => context.switchToHttp().getRequest<AuthenticatedRequest>().caller,
 );
 
-export class AccessGuard implements CanActivate {
-  private readonly reflector = new Reflector();
+export function accessOf(handler: object, controller: object): Access | 'public' {
+  return (Reflect.getMetadata(ACCESS, handler) ?? Reflect.getMetadata(ACCESS, controller) ?? []) as Access | 'public';
+}
 
+/** A guard runs once the body has been read, and a stranger must not be able to fill memory with bodies. */
+export function authenticateBeforeBodies(fastify: FastifyInstance, verifier: TokenVerifier): void {
+  fastify.addHook('preParsing', ({ headers }, _reply, _body, done) => {
+    const hasBody = Number(headers['content-length']) > 0 || 'transfer-encoding' in headers;
+    if (hasBody) verifier.authenticate(headers.authorization).then(() => done(), done);
+    else done();
+  });
+}
+
+export class AccessGuard implements CanActivate {
   constructor(private readonly verifier: TokenVerifier) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const marked = [context.getHandler(), context.getClass()];
-    const access = this.reflector.getAllAndOverride<Access | 'public' | undefined>(ACCESS, marked) ?? [];
+    const access = accessOf(context.getHandler(), context.getClass());
     if (access === 'public') return true;
 
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();

@@ -13,12 +13,14 @@ import {
 import { NestFactory } from '@nestjs/core';
 import { ExecutionContextHost } from '@nestjs/core/helpers/execution-context-host.js';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import { AccessGuard } from './access.js';
+import { AccessGuard, authenticateBeforeBodies } from './access.js';
 import { acceptBodies } from './bodies.js';
 import { drainOnClose } from './drain.js';
 import { HealthController, READINESS, type ReadinessChecks } from './health.controller.js';
 import { MetricsController } from './metrics.controller.js';
 import { observeRequests } from './observe-requests.js';
+import type { ApiDescription } from './openapi/document.js';
+import { OpenApiModule } from './openapi/openapi.module.js';
 import { ProblemFilter } from './problem.filter.js';
 import { shedLoad } from './shed-load.js';
 
@@ -28,6 +30,8 @@ export interface HttpAppOptions {
   readiness: ReadinessChecks;
   /** What `/metrics` reads at each scrape, beside what the process has counted. */
   gauges?: Gauges[];
+  /** With it, `/openapi.json` is served. */
+  description?: ApiDescription;
   bodyLimitBytes?: number;
   /** How long a request's body may take to arrive. */
   requestTimeoutMs?: number;
@@ -56,13 +60,14 @@ export async function createHttpApp(options: HttpAppOptions): Promise<NestFastif
       void filter.catch(error, new ExecutionContextHost([request, reply])),
   });
   observeRequests(adapter.getInstance());
+  authenticateBeforeBodies(adapter.getInstance(), options.verifier);
   acceptBodies(adapter.getInstance());
   shedLoad(adapter.getInstance());
   drainOnClose(adapter.getInstance());
   const app = await NestFactory.create<NestFastifyApplication>(
     {
       module: RootModule,
-      imports: options.modules,
+      imports: [...options.modules, ...(options.description ? [OpenApiModule.of(options.description)] : [])],
       providers: [
         { provide: READINESS, useValue: options.readiness },
         { provide: Metrics, useValue: new Metrics(options.gauges ?? []) },

@@ -5,3 +5,5 @@ export { readForm } from './forms.js';
 export { READINESS, type ReadinessChecks } from './health.controller.js';
 export { httpFailure, type HttpFailure } from './http-failure.js';
 export { ProblemFilter } from './problem.filter.js';
+export type { ApiDescription } from './openapi/document.js';
+export type { RequestSchemas } from './openapi/routes.js';

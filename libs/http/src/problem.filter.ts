@@ -1,7 +1,16 @@
 import { STATUS_CODES } from 'node:http';
 import { Catch, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
 import { httpFailure } from './http-failure.js';
+
+export const problem = z.looseObject({
+  type: z.string(),
+  title: z.string().optional(),
+  status: z.int(),
+  detail: z.string(),
+  errors: z.array(z.object({ field: z.string(), detail: z.string() })),
+});
 
 /** Answers every failure with an RFC 9457 problem document; `errors` names the fields at fault. */
 @Catch()
@@ -15,6 +24,6 @@ export class ProblemFilter implements ExceptionFilter {
       .status(status)
       .headers(headers)
       .type('application/problem+json')
-      .send({ type: 'about:blank', title: STATUS_CODES[status], status, detail, errors });
+      .send({ type: 'about:blank', title: STATUS_CODES[status], status, detail, errors } satisfies z.output<typeof problem>);
   }
 }

@@ -18,3 +18,4 @@ export { Operations, type PastReconciliation } from './operations/operations.js'
 export { tallier } from './operations/tally.js';
 export { eventForgetter } from './operations/forget-events.js';
 export { paymentGauges } from './operations/gauges.js';
+export * as requests from './requests.js';

@@ -1,3 +1,3 @@
 export { LIST_LIMITS, type ListFile, type ReadList } from './list-file.js';
-export { readOwnEntries } from './own-json.js';
+export { ownList, readOwnEntries } from './own-json.js';
 export { readWatchlists } from './read-watchlists.js';

@@ -11,7 +11,7 @@ const identifier = z.union([
 ]);
 
 /** Only the shape. Screening says what a good entry is. */
-const list = z.strictObject({
+export const ownList = z.strictObject({
   entries: z.array(
     z.strictObject({
       id: z.union([z.string(), z.int().transform(String)]),
@@ -31,7 +31,7 @@ const list = z.strictObject({
 
 /** A bank's own list: `{entries: [...]}`, or just the array. */
 export function readOwnEntries(sent: unknown): screening.WatchlistEntry[] {
-  return parseOrRefuse(list, Array.isArray(sent) ? { entries: sent } : sent).entries.map(entryOf);
+  return parseOrRefuse(ownList, Array.isArray(sent) ? { entries: sent } : sent).entries.map(entryOf);
 }
 
 export function readOwnJson(file: TextFile): screening.WatchlistEntry[] {

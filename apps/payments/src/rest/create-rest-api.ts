@@ -7,6 +7,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { API, type Api } from '../api.js';
 import { isExemptFromAudit } from '../audit.js';
 import { AccountsController } from './accounts.controller.js';
+import { PAYMENT_API } from './api-description.js';
 import { AuditedCasesController } from './audited-cases.controller.js';
 import { EventsController } from './events.controller.js';
 import { ReleasesController, ReturnReasonsController, ReturnsController } from './follow-ups.controller.js';
@@ -69,6 +70,7 @@ export async function createRestApi(
   const app = await createHttpApp({
     ...options,
     modules,
+    description: PAYMENT_API,
     bodyLimitBytes: BODY_LIMIT_BYTES,
     requestTimeoutMs: REQUEST_TIMEOUT_MS,
   });

@@ -10,7 +10,7 @@ import { z } from 'zod';
 import { ACCESS } from '../access.js';
 import { API, type Api } from '../api.js';
 
-const named = z.strictObject({ source: z.string().optional() });
+export const listUpload = z.strictObject({ source: z.string().optional() });
 
 @Controller('v1/watchlists')
 export class WatchlistsController {
@@ -26,7 +26,7 @@ export class WatchlistsController {
     @Req() request: FastifyRequest,
   ): Promise<{ items: ImportedList[] }> {
     const { files, fields } = await readForm(request, { ...LIST_LIMITS, bytesEach: LIST_LIMITS.bytes });
-    const { source } = parseOrRefuse(named, { ...fields, ...query });
+    const { source } = parseOrRefuse(listUpload, { ...fields, ...query });
     return { items: await this.api.compliance.importLists(caller, files, source) };
   }
 

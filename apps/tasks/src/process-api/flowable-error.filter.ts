@@ -4,13 +4,24 @@ import { Denial, PartlyCommitted } from '@countersign/engine';
 import { ProblemFilter, httpFailure, type HttpFailure } from '@countersign/http';
 import { Catch, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+
+export const FLOWABLE_PATHS = /^\/(process|external-job)-api/;
+
+export const flowableError = z.object({
+  message: z.string(),
+  exception: z.string(),
+  code: z.string().optional(),
+  processInstanceId: z.string().optional(),
+  problems: z.array(z.object({ field: z.string(), message: z.string() })).readonly().optional(),
+});
 
 /** Flowable's error body under `/process-api`, and problem documents elsewhere, as on the payment service. */
 @Catch()
 export class FlowableErrorFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
     const http = host.switchToHttp();
-    if (!/^\/(process|external-job)-api/.test(http.getRequest<FastifyRequest>().url)) {
+    if (!FLOWABLE_PATHS.test(http.getRequest<FastifyRequest>().url)) {
       new ProblemFilter().catch(error, host);
       return;
     }
@@ -28,7 +39,7 @@ export class FlowableErrorFilter implements ExceptionFilter {
         code: error instanceof Denial ? error.code : error instanceof StepError ? 'step-failed' : undefined,
         processInstanceId: error instanceof PartlyCommitted ? error.instanceId : undefined,
         problems: problems.length > 0 ? problems : undefined,
-      });
+      } satisfies z.output<typeof flowableError>);
   }
 }
 

@@ -13,7 +13,7 @@ import {
   Query,
 } from '@nestjs/common';
 
-const LISTS = new Map<string, ListName>([
+export const HISTORY_LISTS = new Map<string, ListName>([
   ['process-instances', 'historicInstances'],
   ['task-instances', 'historicTasks'],
   ['activity-instances', 'historicActivities'],
@@ -27,9 +27,9 @@ export class HistoryController {
 
   @Get('history/historic-:kind')
   list(@CurrentCaller() caller: Caller, @Param('kind') kind: string, @Query() query: unknown): Promise<Page> {
-    const list = LISTS.get(kind);
+    const list = HISTORY_LISTS.get(kind);
     if (!list)
-      throw new NotFoundException(`History has only historic-${[...LISTS.keys()].join(', historic-')}.`);
+      throw new NotFoundException(`History has only historic-${[...HISTORY_LISTS.keys()].join(', historic-')}.`);
     return this.engine.list(caller, list, query);
   }
 

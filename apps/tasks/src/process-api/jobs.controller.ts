@@ -14,7 +14,7 @@ import {
 } from '@nestjs/common';
 import { z } from 'zod';
 
-const LISTS = new Map<string, ListName>([
+export const JOB_LISTS = new Map<string, ListName>([
   ['jobs', 'asyncJobs'],
   ['timer-jobs', 'timerJobs'],
   ['suspended-jobs', 'suspendedJobs'],
@@ -69,7 +69,7 @@ export class JobsController {
 }
 
 function listOf(kind: string): ListName {
-  const list = LISTS.get(kind);
-  if (!list) throw new NotFoundException(`Under management there are only ${[...LISTS.keys()].join(', ')}.`);
+  const list = JOB_LISTS.get(kind);
+  if (!list) throw new NotFoundException(`Under management there are only ${[...JOB_LISTS.keys()].join(', ')}.`);
   return list;
 }

@@ -25,7 +25,7 @@ const asking = z.discriminatedUnion('to', [
   z.strictObject({ to: z.literal('sender'), topics: z.array(z.enum(topics)).min(1).max(topics.length) }),
   z.strictObject({ to: z.literal('group'), group: plainText(255), text: prose(4_000) }),
 ]);
-const answering = z.strictObject({ text: prose(4_000) });
+export const answering = z.strictObject({ text: prose(4_000) });
 const named = z.object({ name: plainText(255) });
 
 @AllowSignedIn()

@@ -24,7 +24,7 @@ import { prose } from './people-content.js';
 import { readUpload } from './uploads.js';
 
 const deploymentIds = z.array(z.uuid().toLowerCase()).max(200);
-const proposal = z.object({
+export const proposal = z.object({
   deploymentName: plainText(255).optional(),
   note: prose(4_000).optional(),
   basedOn: commaList.pipe(deploymentIds).optional(),

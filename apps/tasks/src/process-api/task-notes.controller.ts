@@ -21,12 +21,12 @@ import { asDownload, prose } from './people-content.js';
 import { readUpload } from './uploads.js';
 
 const commenting = z.object({ message: prose(10_000) });
-const described = z.object({
+export const described = z.object({
   name: plainText(255),
   description: prose(4_000).nullish(),
   type: plainText(255).nullish(),
 });
-const linked = described.extend({ externalUrl: z.url({ protocol: /^https?$/ }).max(2_000) });
+export const linked = described.extend({ externalUrl: z.url({ protocol: /^https?$/ }).max(2_000) });
 
 @AllowSignedIn()
 @Controller('process-api')

@@ -16,7 +16,7 @@ const TYPES = {
   json: z.unknown(),
 };
 
-const variable = z
+export const variable = z
   .object({
     name: plainText(255),
     value: z.unknown().optional(),

@@ -44,8 +44,8 @@ const COUNTED = ['to-do', 'mine', 'groups', 'overdue'] as const;
 const TRIED_AT_ONCE = 25;
 const MAX_TRIED = 1_000;
 
-const taking = z.strictObject({ cause: text.optional() });
-const querying = taking.extend({
+export const nextTaskRequest = z.strictObject({ cause: text.optional() });
+export const inboxQuery = nextTaskRequest.extend({
   view: z.enum(VIEWS).default('to-do'),
   assignee: text.optional(),
   group: text.optional(),
@@ -77,7 +77,7 @@ export class Inbox {
   ) {}
 
   page(caller: Caller, input: unknown): Promise<InboxPage> {
-    const { view, cause, assignee, group, search: words, ...window } = parseOrRefuse(querying, input);
+    const { view, cause, assignee, group, search: words, ...window } = parseOrRefuse(inboxQuery, input);
     const holder = assignee ? principal.assignee(assignee) : group && principal.group(group);
     const now = new Date(this.context.now());
     return this.context.db.transaction(async (tx) => {
@@ -106,7 +106,7 @@ export class Inbox {
    * answer. Those who ask at once each get another.
    */
   async takeNext(caller: Caller, input: unknown): Promise<InboxRow | undefined> {
-    const { cause } = parseOrRefuse(taking, input);
+    const { cause } = parseOrRefuse(nextTaskRequest, input);
     requireWriter(caller);
     const { db } = this.context;
     const tried: string[] = [];

@@ -64,7 +64,7 @@ const USUAL_SIZES = [2, 10, 1_000];
 
 /** A list that is filtered, sorted and paged in Flowable's manner. Column aliases are its field names. */
 export class Listing {
-  private readonly schema: z.ZodType;
+  readonly schema: z.ZodObject;
 
   constructor(protected readonly spec: ListingSpec) {
     const sorts = Object.keys(spec.sorts);

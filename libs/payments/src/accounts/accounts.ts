@@ -15,9 +15,9 @@ import { paging } from './paging.js';
 
 export type AccountView = payments.Account;
 
-const accountsQuery = z.strictObject({ status: accountStatus.optional(), ...paging(200) });
-const changesQuery = z.strictObject(paging(200));
-const newDeposit = z.strictObject({ correlationId, amount });
+export const accountsQuery = z.strictObject({ status: accountStatus.optional(), ...paging(200) });
+export const changesQuery = z.strictObject(paging(200));
+export const newDeposit = z.strictObject({ correlationId, amount });
 
 /** Longer than a step takes to fail, so that a deposit has ended one way or the other. */
 const DEPOSIT_WAIT_MS = 30_000;

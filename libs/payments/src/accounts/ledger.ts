@@ -7,9 +7,9 @@ import { dayOrTime, instantOf } from '../bank-time.js';
 import type { Accounts } from './accounts.js';
 import { paging } from './paging.js';
 
-const balanceQuery = z.strictObject({ asOf: dayOrTime });
-const entriesQuery = z.strictObject({ from: dayOrTime, to: dayOrTime, ...paging(1_000) });
-const trialBalanceQuery = z.strictObject({ asOf: dayOrTime, ...paging(1_000) });
+export const balanceQuery = z.strictObject({ asOf: dayOrTime });
+export const entriesQuery = z.strictObject({ from: dayOrTime, to: dayOrTime, ...paging(1_000) });
+export const trialBalanceQuery = z.strictObject({ asOf: dayOrTime, ...paging(1_000) });
 
 /** What the General Ledger says of accounts. Each method takes the query as it was sent. */
 export class Ledger {

@@ -18,13 +18,13 @@ const LOOK_AGAIN_MS = 50;
 
 const limit = (byDefault: number, most: number) =>
   z.coerce.number().int().min(1).max(most).default(byDefault);
-const uploadOptions = z.strictObject({
+export const uploadOptions = z.strictObject({
   name: plainText(255).optional(),
   reference: plainText(140).optional(),
   encoding: encodingName.optional(),
 });
-const fileQuery = z.strictObject({ after: z.uuid().optional(), limit: limit(50, 200) });
-const lineQuery = z.strictObject({
+export const fileQuery = z.strictObject({ after: z.uuid().optional(), limit: limit(50, 200) });
+export const lineQuery = z.strictObject({
   status: z
     .enum(['scheduled', 'processing', 'in_review', 'settled', 'rejected', 'cancelled', 'blocked'])
     .optional(),

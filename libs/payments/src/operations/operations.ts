@@ -22,7 +22,7 @@ interface Parts extends Pick<PaymentSide, 'host' | 'reconcile'> {
 }
 
 const periods = Object.keys(PERIODS) as Period[];
-const activityRequest = z.strictObject({
+export const activityRequest = z.strictObject({
   period: z.enum(periods, `must be one of ${periods.join(', ')}`).default('day'),
 });
 

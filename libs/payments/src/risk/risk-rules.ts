@@ -16,14 +16,14 @@ const version = z.coerce
   .max(2 ** 30, NO_VERSION);
 
 /** It takes back what `inForce` gave, edited. The rules are checked here too, since gRPC would drop a misspelt field. */
-const change = z.strictObject({
+export const change = z.strictObject({
   version,
   rules: ruleList,
   comment: z.string().default(''),
   setBy: z.unknown().optional(),
   setAt: z.unknown().optional(),
 });
-const historyQuery = z.strictObject({ after: version.optional() });
+export const historyQuery = z.strictObject({ after: version.optional() });
 
 /** Reads and changes Risk's rules. Each method takes the request as it was sent. */
 export class RiskRules {

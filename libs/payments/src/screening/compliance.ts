@@ -13,29 +13,30 @@ export interface ImportedList {
 
 /** Only the shapes, for a query string gives numbers as text. Screening says which values are good. */
 const whole = z.coerce.number().int();
-const paging = { before: z.string().optional(), limit: whole.optional() };
-const listQuery = z.strictObject({
+const limit = whole.min(1).max(1_000).optional();
+const paging = { before: z.string().optional(), limit };
+export const listQuery = z.strictObject({
   source: z.string().optional(),
   before: whole.optional(),
-  limit: whole.optional(),
+  limit,
 });
 const version = { source: z.string(), version: whole };
-const differenceQuery = z.strictObject({
+export const differenceQuery = z.strictObject({
   ...version,
   change: z.string(),
   after: z.string().optional(),
-  limit: whole.optional(),
+  limit,
 });
-const decision = z.strictObject({ ...version, approve: z.boolean(), reason: z.string() });
-const clearanceQuery = z.strictObject({
+export const decision = z.strictObject({ ...version, approve: z.boolean(), reason: z.string() });
+export const clearanceQuery = z.strictObject({
   customer: z.string().optional(),
   state: z.string().optional(),
   ...paging,
 });
-const useQuery = z.strictObject({ id: z.string(), ...paging });
-const revocation = z.strictObject({ id: z.string(), reason: z.string() });
+export const useQuery = z.strictObject({ id: z.string(), ...paging });
+export const revocation = z.strictObject({ id: z.string(), reason: z.string() });
 
-const nameToScreen = z.strictObject({
+export const nameToScreen = z.strictObject({
   name: plainText(1_000),
   address: optional(plainText(1_000)),
   birthDate: optional(z.iso.date('must be a date such as "1970-01-31"')),

@@ -39,7 +39,7 @@ type Row = Pick<Conversation, 'correlationId' | 'topic' | 'decision'> & {
 
 const PAGE = 100;
 
-const hitQuery = z
+export const hitQuery = z
   .strictObject({
     from: dayOrTime,
     to: dayOrTime,

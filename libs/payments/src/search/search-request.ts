@@ -36,7 +36,7 @@ const optional = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (value === '' ? undefined : value), schema.optional());
 
 /** A payment must pass every filter that is given. */
-const searchRequest = z.strictObject({
+export const searchRequest = z.strictObject({
   correlationId: optional(correlationId),
   endToEndId: optional(plainText(140)),
   /** The debtor's or the creditor's. */

@@ -19,11 +19,11 @@ const BATCH = 1_000;
 /** A later page keeps the first one's period, though "now" has moved on, and carries the balance forward. */
 const place = z.tuple([z.iso.datetime(), z.iso.datetime(), z.string(), z.string().regex(/^-?\d{1,40}$/)]);
 const period = { from: dayOrTime, to: dayOrTime };
-const fileQuery = z.strictObject({
+export const fileQuery = z.strictObject({
   ...period,
   format: z.enum(['camt.053', 'csv'], 'must be json, camt.053 or csv'),
 });
-const pageQuery = z.strictObject({
+export const pageQuery = z.strictObject({
   ...period,
   format: z.literal('json').optional(),
   after: cursor(place).optional(),

@@ -37,7 +37,7 @@ const plan = z
     'must give each step and approval a name of its own',
   );
 
-const declaration = z.strictObject({
+export const declaration = z.strictObject({
   // Temporal looks a workflow's type up among the members of the bundle's exports.
   name: sagaName.refine(
     (name) => !['default', 'chunk', 'reconciliation'].includes(name) && !(name in {}),

@@ -17,7 +17,7 @@ const REMEMBER_MS = 1_000;
 /** A resumption wakes whatever waits, so this is only the safety net. */
 export const LOOK_AGAIN_WHILE_PAUSED_MS = 3_600_000;
 
-const change = z.strictObject({ reason: plainText(500) });
+export const pauseRequest = z.strictObject({ reason: plainText(500) });
 const read = sql<{ state: Processing }>('SELECT state FROM processing');
 const write = sql(`
   WITH changed AS (UPDATE processing SET state = $1 WHERE state -> 'paused' <> $1::jsonb -> 'paused' RETURNING state)
@@ -41,7 +41,7 @@ export class Pause {
 
   /** Answers once every node knows. */
   async pause(by: string, sent: unknown): Promise<Processing> {
-    await this.set({ paused: true, by, ...parseOrRefuse(change, sent) });
+    await this.set({ paused: true, by, ...parseOrRefuse(pauseRequest, sent) });
     await setTimeout(REMEMBER_MS);
     return this.state();
   }
