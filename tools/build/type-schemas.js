@@ -47,11 +47,13 @@ export class TypeSchemas {
     const checker = this.#checker;
     if (type.flags & (TypeFlags.Any | TypeFlags.Unknown)) return {};
     if (type.flags & TypeFlags.BooleanLike) return { type: 'boolean' };
-    if (type.isUnion() || type.isStringLiteral() || type.flags & ABSENT) return this.anyOf(type.types ?? [type]);
+    if (type.isUnion() || type.isStringLiteral() || type.flags & ABSENT)
+      return this.anyOf(type.types ?? [type]);
     if (type.flags & TypeFlags.StringLike) return { type: 'string' };
     if (type.flags & TypeFlags.NumberLike) return { type: 'number' };
     if (type.flags & TypeFlags.Null) return { type: 'null' };
-    if (type.flags & TypeFlags.BigIntLike) throw new Error('A route answers with a bigint, which JSON cannot hold.');
+    if (type.flags & TypeFlags.BigIntLike)
+      throw new Error('A route answers with a bigint, which JSON cannot hold.');
     if (type.symbol?.name === 'Date') return { type: 'string', format: 'date-time' };
     if (checker.isArrayLikeType(type)) return { type: 'array', items: this.of(type.getNumberIndexType()) };
 

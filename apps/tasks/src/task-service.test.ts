@@ -277,16 +277,6 @@ describe('the seam', () => {
 });
 
 describe('without a token', () => {
-  test.each([
-    'runtime/tasks',
-    'cases',
-    'repository/deployments',
-    'history/historic-task-instances',
-    'management/jobs',
-  ])('%s is closed', async (path) => {
-    expect((await fetch(`${service.url}/process-api/${path}`)).status).toBe(401);
-  });
-
   test('the console is served under a strict policy, with its configuration', async () => {
     const page = await fetch(`${service.url}/cases/1?code=1`, { headers: { accept: 'text/html' } });
     expect(await page.text()).toBe('<title>Console</title>');

@@ -82,9 +82,11 @@ describe.each(['payments', 'tasks'])('the API of the %s service', (service) => {
   });
 
   const namesOf = (test) => operations.filter(test).map(({ name }) => name);
-  const answerOf = ({ responses }) => responses[Object.keys(responses).find((status) => status.startsWith('2'))];
+  const answerOf = ({ responses }) =>
+    responses[Object.keys(responses).find((status) => status.startsWith('2'))];
   const jsonOf = (part) => part?.content?.['application/json']?.schema;
-  const resolved = (schema) => (schema?.$ref ? document.components.schemas[schema.$ref.split('/').at(-1)] : schema);
+  const resolved = (schema) =>
+    schema?.$ref ? document.components.schemas[schema.$ref.split('/').at(-1)] : schema;
   const pageSizeOf = ({ parameters }) => parameters.find(({ name }) => ['limit', 'size'].includes(name));
 
   test('is described by a valid OpenAPI document', async () => {
@@ -114,7 +116,9 @@ describe.each(['payments', 'tasks'])('the API of the %s service', (service) => {
     let compared = 0;
     for (const operation of operations.filter(({ name }) => name.startsWith('GET'))) {
       const schema = jsonOf(answerOf(operation));
-      const { status, text } = await route(services[service].url, operation.name)(tokens.of.auditor, { params });
+      const { status, text } = await route(services[service].url, operation.name)(tokens.of.auditor, {
+        params,
+      });
       if (!schema || status !== 200) continue;
       compared++;
       if (!ajv.validate({ ...schema, components: document.components }, JSON.parse(text)))
@@ -132,8 +136,15 @@ describe.each(['payments', 'tasks'])('the API of the %s service', (service) => {
       const { name, schema } = pageSizeOf(operation);
       expect([operation.name, schema.maximum <= 1_000]).toEqual([operation.name, true]);
       const call = route(services[service].url, operation.name);
-      const { status, text } = await call(tokens.of.auditor, { params, query: `${name}=${schema.maximum + 1}` });
-      expect([operation.name, status, text]).toEqual([operation.name, 400, expect.stringContaining(`${name}: `)]);
+      const { status, text } = await call(tokens.of.auditor, {
+        params,
+        query: `${name}=${schema.maximum + 1}`,
+      });
+      expect([operation.name, status, text]).toEqual([
+        operation.name,
+        400,
+        expect.stringContaining(`${name}: `),
+      ]);
     }
   });
 
@@ -141,9 +152,13 @@ describe.each(['payments', 'tasks'])('the API of the %s service', (service) => {
     const manual = await readFile(join(packageRoot(), 'docs/limits.md'), 'utf8');
     const isList = (operation) => {
       const answer = resolved(jsonOf(answerOf(operation)));
-      return [answer, answer?.properties?.items, answer?.properties?.data].some((part) => part?.type === 'array');
+      return [answer, answer?.properties?.items, answer?.properties?.data].some(
+        (part) => part?.type === 'array',
+      );
     };
-    const unpaged = namesOf((operation) => operation.name.startsWith('GET') && isList(operation) && !pageSizeOf(operation));
+    const unpaged = namesOf(
+      (operation) => operation.name.startsWith('GET') && isList(operation) && !pageSizeOf(operation),
+    );
     const lastWord = (name) => name.split('/').findLast((part) => !part.startsWith(':'));
     expect(unpaged.filter((name) => !manual.includes(`${lastWord(name)}\``))).toEqual([]);
   });
@@ -151,7 +166,11 @@ describe.each(['payments', 'tasks'])('the API of the %s service', (service) => {
   test('refuses a body that is too large, or from a stranger, before it has been sent', async () => {
     async function statusOfAnnounced(name, token, bytes) {
       const [method, path] = name.split(' ');
-      const headers = { 'content-type': 'application/json', 'content-length': bytes, authorization: `Bearer ${token}` };
+      const headers = {
+        'content-type': 'application/json',
+        'content-length': bytes,
+        authorization: `Bearer ${token}`,
+      };
       const call = request(`${services[service].url}${filled(path, {})}`, { method, headers });
       call.on('error', () => undefined).flushHeaders();
       const [{ statusCode }] = await once(call, 'response');
@@ -160,7 +179,11 @@ describe.each(['payments', 'tasks'])('the API of the %s service', (service) => {
     }
     for (const name of namesOf(({ name }) => !name.startsWith('GET'))) {
       const tooLarge = await statusOfAnnounced(name, tokens.of.operator, 8 * 2 ** 20 + 1);
-      expect([name, tooLarge, await statusOfAnnounced(name, tokens.bad.expired, 1_000)]).toEqual([name, 413, 401]);
+      expect([name, tooLarge, await statusOfAnnounced(name, tokens.bad.expired, 1_000)]).toEqual([
+        name,
+        413,
+        401,
+      ]);
     }
   });
 });

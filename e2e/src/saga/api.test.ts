@@ -265,66 +265,6 @@ test("a statement says who was paid and why, and is only its holder's to read", 
   });
 });
 
-describe('access', () => {
-  const USERS = ['client', 'officer-1', 'modeller', 'operator', 'auditor', 'saga-worker', 'tasks-service'];
-  const READERS = ['client', 'officer-1', 'operator', 'auditor'];
-
-  test.each([
-    ['POST', '/v1/payments', ['client']],
-    ['GET', '/v1/payments/x', READERS],
-    ['POST', '/v1/payments/x/cancel', ['client', 'operator']],
-    ['POST', '/v1/accounts', ['operator']],
-    ['GET', '/v1/accounts/x', READERS],
-    ['PATCH', '/v1/accounts/x', ['operator']],
-    ['POST', '/v1/accounts/x/deposits', ['operator']],
-    ['PUT', '/v1/watchlists/x', ['operator']],
-    ['GET', '/v1/reconciliation', ['operator', 'auditor']],
-    ['GET', '/v1/reviews', ['operator', 'auditor']],
-    ['PUT', '/v1/sagas/x', ['saga-worker']],
-    ['POST', '/v1/sagas/payment', ['client']],
-    ['POST', '/v1/sagas/deposit', ['operator']],
-    ['GET', '/v1/sagas/payment/x', USERS],
-    ['GET', '/v1/events?after=x', USERS],
-    ['GET', '/v1/seam/alerts', ['operator', 'auditor']],
-    ['GET', '/v1/seam/parked-messages', ['operator', 'auditor']],
-    ['GET', '/v1/seam/parked-messages/1', ['operator', 'auditor']],
-    ['POST', '/v1/seam/parked-messages/1/replay', ['operator']],
-    ['POST', '/v1/seam/parked-messages/1/discard', ['operator']],
-  ])('%s %s is for %j', async (method, path, allowed) => {
-    const body = method === 'GET' ? undefined : { correlationId: 'x', input: {} };
-    const statuses = await Promise.all(
-      [undefined, ...USERS].map(async (user) => (await rest(user, method, path, body)).status),
-    );
-    expect(statuses[0]).toBe(401);
-    expect(USERS.filter((_, index) => statuses[index + 1] !== 403)).toEqual(allowed);
-  });
-
-  test('every RPC needs a token, and the seam is for the services alone', async () => {
-    const definitions = [
-      payments.PaymentServiceDefinition,
-      payments.AccountServiceDefinition,
-      sagas.SagaServiceDefinition,
-      seam.SeamServiceDefinition,
-    ];
-    for (const definition of definitions) {
-      const client = grpc(definition);
-      for (const [name, { requestType, responseStream }] of Object.entries(definition.methods)) {
-        const call = client[name](requestType.create());
-        await expect(responseStream ? call.next() : call).rejects.toMatchObject({
-          code: status.UNAUTHENTICATED,
-        });
-      }
-    }
-    const denied = { code: status.PERMISSION_DENIED };
-    await expect(
-      grpc(seam.SeamServiceDefinition, 'operator').deliver({ envelopes: [] }),
-    ).rejects.toMatchObject(denied);
-    await expect(
-      grpc(payments.AccountServiceDefinition, 'client').deposit(payments.DepositRequest.create()),
-    ).rejects.toMatchObject(denied);
-  });
-});
-
 describe('reconciliation', () => {
   test('finds nothing while payments flow', async () => {
     const order = await bank.order();

@@ -33,7 +33,18 @@ export function hasRole(caller: Caller, ...anyOf: readonly string[]): boolean {
   return anyOf.some((role) => caller.roles.includes(role));
 }
 
+/** Auditors read everything, so an operation that does not name them is a change. */
 export function requireAccess(caller: Caller, access: Access): void {
-  if (access === 'signed-in' || hasRole(caller, ...access)) return;
-  throw new Refusal('forbidden', `This needs one of these roles: ${access.join(', ') || 'none is allowed'}.`);
+  if (access === 'signed-in') return;
+  if (!hasRole(caller, ...access))
+    throw new Refusal(
+      'forbidden',
+      `This needs one of these roles: ${access.join(', ') || 'none is allowed'}.`,
+    );
+  if (!access.includes(Roles.auditors)) refuseAuditors(caller);
+}
+
+export function refuseAuditors(caller: Caller): void {
+  if (hasRole(caller, Roles.auditors))
+    throw new Refusal('forbidden', 'Auditors change nothing, whatever other roles they hold.');
 }

@@ -31,6 +31,7 @@ import type { Page, Row } from './queries/listing.js';
 import { Answers } from './questions/answers.js';
 import { Questions } from './questions/questions.js';
 import { Catalogue } from './repository/catalogue.js';
+import { maySeeDefinition } from './repository/definition-sight.js';
 import { Definitions, formOf } from './repository/definitions.js';
 import { Deployments } from './repository/deployments.js';
 import { Retention } from './retention/retention.js';
@@ -177,6 +178,12 @@ export class Engine {
     return readDossier(this.context, tx, rootId);
   }
 
+  async definition(caller: Caller, id: string): Promise<Row> {
+    const found = await this.get(caller, 'definitions', id);
+    if (await maySeeDefinition(this.context, caller, found.id)) return found;
+    throw notFound('process definition', id);
+  }
+
   async resource(caller: Caller, deploymentId: string, name: string): Promise<Buffer> {
     const { resources } = await this.get(caller, 'deployments', deploymentId);
     const [row] = (resources as string[]).includes(name)
@@ -190,7 +197,7 @@ export class Engine {
   }
 
   async startForm(caller: Caller, definitionId: string): Promise<JsonObject | undefined> {
-    const { id } = await this.get(caller, 'definitions', definitionId);
+    const { id } = await this.definition(caller, definitionId);
     const definition = await this.context.definitions.get(this.context.db, id);
     return formOf(definition, definition.model.start)?.schema;
   }

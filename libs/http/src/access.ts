@@ -26,7 +26,8 @@ export const CurrentCaller = createParamDecorator(
 );
 
 export function accessOf(handler: object, controller: object): Access | 'public' {
-  return (Reflect.getMetadata(ACCESS, handler) ?? Reflect.getMetadata(ACCESS, controller) ?? []) as Access | 'public';
+  return (Reflect.getMetadata(ACCESS, handler) ?? Reflect.getMetadata(ACCESS, controller) ?? []) as
+    Access | 'public';
 }
 
 /** A guard runs once the body has been read, and a stranger must not be able to fill memory with bodies. */

@@ -24,6 +24,8 @@ export class ProblemFilter implements ExceptionFilter {
       .status(status)
       .headers(headers)
       .type('application/problem+json')
-      .send({ type: 'about:blank', title: STATUS_CODES[status], status, detail, errors } satisfies z.output<typeof problem>);
+      .send({ type: 'about:blank', title: STATUS_CODES[status], status, detail, errors } satisfies z.output<
+        typeof problem
+      >);
   }
 }

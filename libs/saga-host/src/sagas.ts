@@ -1,4 +1,4 @@
-import { Roles, hasRole, type Caller } from '@countersign/auth';
+import { Roles, hasRole, refuseAuditors, type Caller } from '@countersign/auth';
 import { Refusal, correlationId as correlationIdSchema, log } from '@countersign/runtime';
 import { acceptRun, isRepeatOf, requestOf, type Origin, type SagaRequest } from './accepting.js';
 import type { Definitions } from './declared/definitions.js';
@@ -40,6 +40,7 @@ export class Sagas {
     const definition = await this.definitions.named(saga);
     if (!definition.mayStart(caller))
       throw new Refusal('forbidden', `You have not been granted the saga ${saga}.`);
+    refuseAuditors(caller);
     const { run, replayed } = await this.store(requestOf(definition, { caller }, origin, sent));
 
     const answer = awaitRun(this.runs, run, ({ status }) => status !== 'processing', {
@@ -69,6 +70,7 @@ export class Sagas {
     if (run.initiator !== caller.subject && !hasRole(caller, Roles.operators)) {
       throw new Refusal('forbidden', 'Only whoever started it, or an operator, may cancel it.');
     }
+    refuseAuditors(caller);
     if (run.endedAt) return run;
     await this.requestCancel(run, caller.subject);
     return awaitRun(this.runs, run, ({ endedAt }) => endedAt !== null, { waitMs, stale: true });

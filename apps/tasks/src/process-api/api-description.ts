@@ -19,7 +19,10 @@ const listed = (path: string, list: ListName): Requests => ({
 function queried(family: string, name: string, list: ListName): Requests {
   const { schema } = LISTS[list];
   const paging = schema.pick({ start: true, size: true, sort: true, order: true });
-  return { ...listed(`${family}/${name}`, list), [`POST /process-api/query/${name}`]: { query: paging, body: schema } };
+  return {
+    ...listed(`${family}/${name}`, list),
+    [`POST /process-api/query/${name}`]: { query: paging, body: schema },
+  };
 }
 
 function variablesOf(owner: string): Requests {

@@ -13,7 +13,10 @@ export const flowableError = z.object({
   exception: z.string(),
   code: z.string().optional(),
   processInstanceId: z.string().optional(),
-  problems: z.array(z.object({ field: z.string(), message: z.string() })).readonly().optional(),
+  problems: z
+    .array(z.object({ field: z.string(), message: z.string() }))
+    .readonly()
+    .optional(),
 });
 
 /** Flowable's error body under `/process-api`, and problem documents elsewhere, as on the payment service. */

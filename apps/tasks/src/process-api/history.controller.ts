@@ -29,7 +29,9 @@ export class HistoryController {
   list(@CurrentCaller() caller: Caller, @Param('kind') kind: string, @Query() query: unknown): Promise<Page> {
     const list = HISTORY_LISTS.get(kind);
     if (!list)
-      throw new NotFoundException(`History has only historic-${[...HISTORY_LISTS.keys()].join(', historic-')}.`);
+      throw new NotFoundException(
+        `History has only historic-${[...HISTORY_LISTS.keys()].join(', historic-')}.`,
+      );
     return this.engine.list(caller, list, query);
   }
 

@@ -70,6 +70,7 @@ export class JobsController {
 
 function listOf(kind: string): ListName {
   const list = JOB_LISTS.get(kind);
-  if (!list) throw new NotFoundException(`Under management there are only ${[...JOB_LISTS.keys()].join(', ')}.`);
+  if (!list)
+    throw new NotFoundException(`Under management there are only ${[...JOB_LISTS.keys()].join(', ')}.`);
   return list;
 }

@@ -3,8 +3,11 @@ import { Engine, type Change, type Page, type Row } from '@countersign/engine';
 import { Allow, CurrentCaller } from '@countersign/http';
 import { Controller, Get, Inject, Param, Query } from '@nestjs/common';
 
+/** Models and decision tables show how the bank decides, so no customer reads them. */
+export const MODEL_READERS = [Roles.modellers, Roles.supervisors, Roles.operators, Roles.auditors];
+
 /** The catalogue of models and of changes to them. */
-@Allow(Roles.modellers, Roles.supervisors, Roles.operators, Roles.auditors)
+@Allow(...MODEL_READERS)
 @Controller('process-api/repository')
 export class ModelsController {
   constructor(@Inject(Engine) private readonly engine: Engine) {}

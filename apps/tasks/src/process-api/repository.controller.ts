@@ -20,6 +20,7 @@ import {
 } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { MODEL_READERS } from './models.controller.js';
 import { prose } from './people-content.js';
 import { readUpload } from './uploads.js';
 
@@ -52,7 +53,7 @@ const MEDIA_TYPES: Partial<Record<string, string>> = {
   '.png': 'image/png',
 };
 
-@AllowSignedIn()
+@Allow(...MODEL_READERS)
 @Controller('process-api/repository')
 export class RepositoryController {
   constructor(@Inject(Engine) private readonly engine: Engine) {}
@@ -86,6 +87,7 @@ export class RepositoryController {
   }
 
   @Post('deployments/:id')
+  @Allow(Roles.modellers, Roles.supervisors)
   @HttpCode(200)
   async judge(
     @CurrentCaller() caller: Caller,
@@ -102,6 +104,7 @@ export class RepositoryController {
   }
 
   @Delete('deployments/:id')
+  @Allow(Roles.modellers)
   @HttpCode(204)
   delete(
     @CurrentCaller() caller: Caller,
@@ -136,11 +139,13 @@ export class RepositoryController {
   }
 
   @Get('process-definitions/:id')
+  @AllowSignedIn()
   definition(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
-    return this.engine.get(caller, 'definitions', id);
+    return this.engine.definition(caller, id);
   }
 
   @Put('process-definitions/:id')
+  @Allow(Roles.modellers, Roles.operators)
   async suspend(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
@@ -162,12 +167,14 @@ export class RepositoryController {
   }
 
   @Get('process-definitions/:id/resourcedata')
+  @AllowSignedIn()
   async xml(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<StreamableFile> {
     const { deploymentId, resource } = await this.definition(caller, id);
     return this.resource(caller, deploymentId as string, resource as string);
   }
 
   @Get('process-definitions/:id/start-form')
+  @AllowSignedIn()
   async startForm(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<JsonObject> {
     const form = await this.engine.startForm(caller, id);
     if (!form) throw notFound('start form for the process definition', id);

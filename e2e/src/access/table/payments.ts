@@ -20,7 +20,13 @@ const payment = ({ correlationId }: Ids) => ({ body: { correlationId } });
 const run = ({ correlationId }: Ids) => ({ body: { saga: 'payment', correlationId } });
 const account = ({ accounts }: Ids) => ({ body: { id: accounts } });
 
-const STARTERS = Object.entries({ payment: PAYERS, deposit: OPERATORS, return: FOLLOWERS_UP, release: FOLLOWERS_UP, 'payment-file': only([]) });
+const STARTERS = Object.entries({
+  payment: PAYERS,
+  deposit: OPERATORS,
+  return: FOLLOWERS_UP,
+  release: FOLLOWERS_UP,
+  'payment-file': only([]),
+});
 
 export const PAYMENTS: Table = {
   ...BOTH_SIDES,
@@ -28,7 +34,9 @@ export const PAYMENTS: Table = {
   'GET /v1/audit/cases/:correlationId': AUDITORS,
 
   'POST /v1/payments': PAYERS,
-  'GET /v1/payments': find('correlationId', 'payment', READERS, (ids) => ({ query: `account=${ids.accounts ?? ''}` })),
+  'GET /v1/payments': find('correlationId', 'payment', READERS, (ids) => ({
+    query: `account=${ids.accounts ?? ''}`,
+  })),
   'GET /v1/payments/:correlationId': READ,
   'POST /v1/payments/:correlationId/cancel': CANCEL,
   'GET /v1/timelines/:correlationId': READ,
@@ -66,7 +74,9 @@ export const PAYMENTS: Table = {
   })),
   'GET /v1/sagas/:name/:correlationId': READ,
   'POST /v1/sagas/:name/:correlationId/cancel': CANCEL,
-  'SagaService.StartSaga': STARTERS.map(([saga, { who }]) => only(who, { saga, correlationId: 'none', inputJson: '{}' })),
+  'SagaService.StartSaga': STARTERS.map(([saga, { who }]) =>
+    only(who, { saga, correlationId: 'none', inputJson: '{}' }),
+  ),
   'SagaService.RetrieveSaga': may('payment', READERS, run),
   'SagaService.CancelSaga': may('payment', CANCELLERS, run),
   // Each event goes to those who may read its saga, which the tests of the feed check.

@@ -10,6 +10,7 @@ const PROCESS_READERS = ['clerk', 'modeller', ...OVERSEERS] as const;
 const REVIEW_READERS = ['officer', ...OVERSEERS] as const;
 const REVIEWERS = ['officer', 'supervisor'] as const;
 const MAINTAINERS = ['modeller', 'operator'] as const;
+const APPROVERS = ['modeller', 'supervisor'] as const;
 const WORKERS = ['externalWorker', 'operator'] as const;
 const NOBODY = [] as const;
 
@@ -18,10 +19,18 @@ type Ask = Rule['request'];
 const MODEL_READERS = only(['modeller', ...OVERSEERS]);
 const read = (ask?: Ask) => [may('process', PROCESS_READERS, ask), may('review', REVIEW_READERS, ask)];
 const READ = read();
-const listed = (ask: Ask) => [find('instance', 'process', PROCESS_READERS, ask), find('instance', 'review', REVIEW_READERS, ask)];
-const byQuery = (filter: string, kind = '') => listed(({ instance = '' }) => ({ params: { kind }, query: `${filter}=${instance}` }));
-const byBody = (filter: string, kind = '') => listed(({ instance }) => ({ params: { kind }, body: { [filter]: instance } }));
-const change = (process: readonly Who[], review: readonly Who[], ask?: Ask) => [spend('process', process, ask), spend('review', review, ask)];
+const listed = (ask: Ask) => [
+  find('instance', 'process', PROCESS_READERS, ask),
+  find('instance', 'review', REVIEW_READERS, ask),
+];
+const byQuery = (filter: string, kind = '') =>
+  listed(({ instance = '' }) => ({ params: { kind }, query: `${filter}=${instance}` }));
+const byBody = (filter: string, kind = '') =>
+  listed(({ instance }) => ({ params: { kind }, body: { [filter]: instance } }));
+const change = (process: readonly Who[], review: readonly Who[], ask?: Ask) => [
+  spend('process', process, ask),
+  spend('review', review, ask),
+];
 const add = (ask: Ask) => [may('process', ['clerk', 'supervisor'], ask), may('review', REVIEWERS, ask)];
 
 const HISTORIES = ['process-instances', 'task-instances', 'activity-instances', 'variable-instances'];
@@ -49,7 +58,9 @@ const variablesOf = (path: string): Table => ({
 /** Paths under `/process-api`. */
 const PROCESS_API: Table = {
   'POST repository/deployments': only(['modeller']),
-  'POST repository/deployments/:id': [{ action: 'approve' }, { action: 'refuse', reason: 'No' }].map((body) => only(['modeller', 'supervisor'], body)),
+  'POST repository/deployments/:id': [{ action: 'approve' }, { action: 'refuse', reason: 'No' }].map((body) =>
+    only(APPROVERS, body),
+  ),
   'DELETE repository/deployments/:id': only(['modeller']),
   'GET repository/deployments': MODEL_READERS,
   'GET repository/deployments/:id': MODEL_READERS,
@@ -61,10 +72,19 @@ const PROCESS_API: Table = {
   'GET repository/changes': MODEL_READERS,
   'GET repository/changes/:id': MODEL_READERS,
   'GET repository/process-definitions': MODEL_READERS,
-  'GET repository/process-definitions/:id': [may('process', PROCESS_READERS), may('review', ['modeller', ...REVIEW_READERS])],
-  'GET repository/process-definitions/:id/resourcedata': [may('process', PROCESS_READERS), may('review', ['modeller', ...REVIEW_READERS])],
+  'GET repository/process-definitions/:id': [
+    may('process', PROCESS_READERS),
+    may('review', ['modeller', ...REVIEW_READERS]),
+  ],
+  'GET repository/process-definitions/:id/resourcedata': [
+    may('process', PROCESS_READERS),
+    may('review', ['modeller', ...REVIEW_READERS]),
+  ],
   'GET repository/process-definitions/:id/start-form': may('process', PROCESS_READERS),
-  'PUT repository/process-definitions/:id': may('review', NOBODY, sending({ action: 'suspend' })),
+  'PUT repository/process-definitions/:id': [
+    only(MAINTAINERS, { action: 'activate' }),
+    may('review', NOBODY, sending({ action: 'suspend' })),
+  ],
   'GET startable-definitions': find('process-definitions', 'process', ['clerk', 'modeller']),
 
   'POST runtime/process-instances': [
@@ -74,25 +94,47 @@ const PROCESS_API: Table = {
   'GET runtime/process-instances': byQuery('id'),
   'POST query/process-instances': byBody('id'),
   'GET runtime/process-instances/:id': READ,
-  'PUT runtime/process-instances/:id': change(MAINTAINERS, ['supervisor', 'operator'], sending({ action: 'suspend' })),
+  'PUT runtime/process-instances/:id': change(
+    MAINTAINERS,
+    ['supervisor', 'operator'],
+    sending({ action: 'suspend' }),
+  ),
   'DELETE runtime/process-instances/:id': change(MAINTAINERS, ['supervisor', 'operator']),
-  'POST runtime/process-instances/:id/evaluate-conditions': [may('process', MAINTAINERS), may('review', NOBODY)],
-  'POST runtime/process-instances/:id/change-state': change(MAINTAINERS, NOBODY, sending({ cancelActivityIds: ['check'], startActivityIds: ['check'] })),
-  'POST runtime/process-instances/:id/validate-migration': [may('process', MAINTAINERS, sameVersion), may('review', ['operator'], sameVersion)],
-  'POST runtime/process-instances/:id/migrate': [may('process', MAINTAINERS, sameVersion), may('review', ['operator'], sameVersion)],
+  'POST runtime/process-instances/:id/evaluate-conditions': [
+    may('process', MAINTAINERS),
+    may('review', NOBODY),
+  ],
+  'POST runtime/process-instances/:id/change-state': change(
+    MAINTAINERS,
+    NOBODY,
+    sending({ cancelActivityIds: ['check'], startActivityIds: ['check'] }),
+  ),
+  'POST runtime/process-instances/:id/validate-migration': [
+    may('process', MAINTAINERS, sameVersion),
+    may('review', ['operator'], sameVersion),
+  ],
+  'POST runtime/process-instances/:id/migrate': [
+    may('process', MAINTAINERS, sameVersion),
+    may('review', ['operator'], sameVersion),
+  ],
   ...variablesOf('runtime/process-instances/:id/variables'),
   ...variablesOf('runtime/executions/:id/variables'),
   'GET runtime/executions': byQuery('processInstanceId'),
   'POST query/executions': byBody('processInstanceId'),
   'GET runtime/executions/:id': READ,
   'PUT runtime/executions/:id': [
-    spend('process', MAINTAINERS, ({ waiting = '' }) => ({ params: { id: waiting }, body: { action: 'messageEventReceived', messageName: 'go' } })),
+    spend('process', MAINTAINERS, ({ waiting = '' }) => ({
+      params: { id: waiting },
+      body: { action: 'messageEventReceived', messageName: 'go' },
+    })),
     may('review', NOBODY, sending({ action: 'trigger' })),
   ],
   'POST runtime/signals': only(MAINTAINERS, { signalName: 'none' }),
   'GET runtime/activity-instances': byQuery('processInstanceId'),
   'POST query/activity-instances': byBody('processInstanceId'),
-  'GET runtime/event-subscriptions': find('instance', 'process', PROCESS_READERS, ({ instance = '' }) => ({ query: `processInstanceId=${instance}` })),
+  'GET runtime/event-subscriptions': find('instance', 'process', PROCESS_READERS, ({ instance = '' }) => ({
+    query: `processInstanceId=${instance}`,
+  })),
   'GET runtime/event-subscriptions/:id': may('process', PROCESS_READERS),
 
   'GET runtime/tasks': byQuery('processInstanceId'),
@@ -103,10 +145,18 @@ const PROCESS_API: Table = {
     spend('process', ['clerk'], sending({ action: 'complete' })),
     spend('review', REVIEWERS, sending({ action: 'complete', variables: DECISION })),
   ],
-  'PUT runtime/tasks/:id': [may('process', ['clerk', 'supervisor'], sending({ priority: 7 })), may('review', ['supervisor'], sending({ priority: 7 }))],
-  'GET runtime/tasks/:id/form': may('process', PROCESS_READERS, ({ withForm = '' }) => ({ params: { id: withForm } })),
+  'PUT runtime/tasks/:id': [
+    may('process', ['clerk', 'supervisor'], sending({ priority: 7 })),
+    may('review', ['supervisor'], sending({ priority: 7 })),
+  ],
+  'GET runtime/tasks/:id/form': may('process', PROCESS_READERS, ({ withForm = '' }) => ({
+    params: { id: withForm },
+  })),
   'GET runtime/tasks/:id/variables': READ,
-  'POST runtime/tasks/:id/variables': [may('process', ['clerk'], newVariable), may('review', NOBODY, newVariable)],
+  'POST runtime/tasks/:id/variables': [
+    may('process', ['clerk'], newVariable),
+    may('review', NOBODY, newVariable),
+  ],
   'DELETE runtime/tasks/:id/variables': change(['clerk'], NOBODY),
   'GET runtime/tasks/:id/variables/:name': may('process', PROCESS_READERS),
   'PUT runtime/tasks/:id/variables/:name': may('process', ['clerk'], own),
@@ -118,25 +168,39 @@ const PROCESS_API: Table = {
   'GET runtime/tasks/:id/identitylinks': READ,
   'GET runtime/tasks/:id/identitylinks/:family': read(link),
   'GET runtime/tasks/:id/identitylinks/:family/:name/:type': may('process', PROCESS_READERS, link),
-  'POST runtime/tasks/:id/identitylinks': change(['supervisor'], NOBODY, sending({ type: 'candidate', group: 'operators' })),
+  'POST runtime/tasks/:id/identitylinks': change(
+    ['supervisor'],
+    NOBODY,
+    sending({ type: 'candidate', group: 'operators' }),
+  ),
   'DELETE runtime/tasks/:id/identitylinks/:family/:name/:type': spend('process', ['supervisor'], link),
   'POST runtime/tasks/:task/comments': add(sending({ message: 'Seen' })),
   'GET runtime/tasks/:task/comments': READ,
   'GET runtime/tasks/:task/comments/:id': READ,
   'DELETE runtime/tasks/:task/comments/:id': change(['clerk'], NOBODY),
-  'POST runtime/tasks/:task/attachments': add(sending({ name: 'Invoice', externalUrl: 'https://files.example/1' })),
+  'POST runtime/tasks/:task/attachments': add(
+    sending({ name: 'Invoice', externalUrl: 'https://files.example/1' }),
+  ),
   'GET runtime/tasks/:task/attachments': READ,
   'GET runtime/tasks/:task/attachments/:id': READ,
   'GET runtime/tasks/:task/attachments/:id/content': READ,
   'DELETE runtime/tasks/:task/attachments/:id': change(['clerk'], NOBODY),
 
-  'POST runtime/tasks/:task/questions': may('review', REVIEWERS, sending({ to: 'sender', topics: ['funds'] })),
+  'POST runtime/tasks/:task/questions': may(
+    'review',
+    REVIEWERS,
+    sending({ to: 'sender', topics: ['funds'] }),
+  ),
   'DELETE runtime/tasks/:task/questions/:id': spend('review', REVIEWERS),
   'GET questions': find('questions', 'review', ['payer']),
   'POST questions/:id/answer': spend('review', ['payer'], sending({ text: 'For flour' })),
-  'GET questions/:id/file': may('review', REVIEW_READERS, ({ answered = '' }) => ({ params: { id: answered } })),
+  'GET questions/:id/file': may('review', REVIEW_READERS, ({ answered = '' }) => ({
+    params: { id: answered },
+  })),
 
-  'GET cases': find('instance', 'review', REVIEW_READERS, ({ correlationId = '' }) => ({ query: `businessKey=${correlationId}` })),
+  'GET cases': find('instance', 'review', REVIEW_READERS, ({ correlationId = '' }) => ({
+    query: `businessKey=${correlationId}`,
+  })),
   'GET cases/:id': may('review', REVIEW_READERS),
   'GET activity/:instanceId': READ,
   'GET inbox': find('tasks', 'review', REVIEWERS, () => ({ query: 'size=100' })),
@@ -148,17 +212,26 @@ const PROCESS_API: Table = {
   // It says only "look again".
   'GET changes': ANYBODY,
 
-  'GET management/:kind': find('timer', 'process', PROCESS_READERS, (ids) => ({ ...timer(ids), query: `processInstanceId=${ids.instance ?? ''}` })),
+  'GET management/:kind': find('timer', 'process', PROCESS_READERS, (ids) => ({
+    ...timer(ids),
+    query: `processInstanceId=${ids.instance ?? ''}`,
+  })),
   'GET management/:kind/:id': may('process', PROCESS_READERS, timer),
   'GET management/:kind/:id/exception-stacktrace': may('failure', PROCESS_READERS),
-  'POST management/:kind/:id': spend('process', ['operator'], (ids) => ({ ...timer(ids), body: { action: 'execute' } })),
+  'POST management/:kind/:id': spend('process', ['operator'], (ids) => ({
+    ...timer(ids),
+    body: { action: 'execute' },
+  })),
 
   'GET history/historic-:kind': HISTORIES.flatMap((kind) => byQuery('processInstanceId', kind)),
   'POST query/historic-:kind': HISTORIES.flatMap((kind) => byBody('processInstanceId', kind)),
   'GET history/historic-process-instances/:id': READ,
   'GET history/historic-process-instances/:id/audit': READ,
   'GET history/historic-task-instances/:id': READ,
-  'DELETE history/historic-process-instances/:id': [spend('endedProcess', MAINTAINERS), spend('endedReview', NOBODY)],
+  'DELETE history/historic-process-instances/:id': [
+    spend('endedProcess', MAINTAINERS),
+    spend('endedReview', NOBODY),
+  ],
   'GET data/:type': MODEL_READERS,
 };
 
@@ -169,9 +242,16 @@ export const TASKS: Table = {
   'GET /v1/audit/cases/:id': AUDITORS,
   'ConversationService.ListOpenConversations': only(['seam']),
 
-  ...Object.fromEntries(Object.entries(PROCESS_API).map(([name, row]) => [name.replace(' ', ' /process-api/'), row])),
+  ...Object.fromEntries(
+    Object.entries(PROCESS_API).map(([name, row]) => [name.replace(' ', ' /process-api/'), row]),
+  ),
 
-  'GET /external-job-api/jobs': find('jobs', 'process', ['externalWorker', ...PROCESS_READERS], ({ instance = '' }) => ({ query: `processInstanceId=${instance}` })),
+  'GET /external-job-api/jobs': find(
+    'jobs',
+    'process',
+    ['externalWorker', ...PROCESS_READERS],
+    ({ instance = '' }) => ({ query: `processInstanceId=${instance}` }),
+  ),
   'GET /external-job-api/jobs/:id': may('process', ['externalWorker', ...PROCESS_READERS]),
   'POST /external-job-api/acquire/jobs': WORKER,
   'POST /external-job-api/acquire/jobs/:id/complete': WORKER,

@@ -42,7 +42,10 @@ export async function signTokens(stack: StackAccess): Promise<Tokens> {
   const sign = (changes: JWTPayload, by = key) =>
     new SignJWT({ ...claims, ...changes }).setProtectedHeader(header).sign(by);
 
-  const each = EVERYBODY.map(async (who) => [who, await sign({ sub: who === 'payer' ? 'client' : who, roles: ROLES[who] })]);
+  const each = EVERYBODY.map(async (who) => [
+    who,
+    await sign({ sub: who === 'payer' ? 'client' : who, roles: ROLES[who] }),
+  ]);
   return {
     of: Object.fromEntries(await Promise.all(each)) as Tokens['of'],
     auditorWithEveryRole: await sign({ sub: 'auditor', roles: ROLES_TRIED }),

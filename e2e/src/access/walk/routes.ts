@@ -10,7 +10,9 @@ export const ANNOUNCE_ROUTES = `--import=${pathToFileURL(join(packageRoot(), 'e2
 /** What is in the service's router, by `METHOD /path`. A HEAD is left out where the router has derived it from a GET. */
 export function routesOf({ log, url }: ServiceProcess): Map<string, Operation> {
   const names = [...log.matchAll(/^route: (.+)$/gm)].map(([, name = '']) => name);
-  const own = names.filter((name) => !name.startsWith('HEAD') || !names.includes(name.replace('HEAD', 'GET')));
+  const own = names.filter(
+    (name) => !name.startsWith('HEAD') || !names.includes(name.replace('HEAD', 'GET')),
+  );
   return new Map(own.map((name) => [name, route(url, name)]));
 }
 

@@ -1,7 +1,16 @@
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { createFileRegistry, fromBinary, fromJson, toBinary, toJsonString, type DescMethod, type FileRegistry, type JsonValue } from '@bufbuild/protobuf';
+import {
+  createFileRegistry,
+  fromBinary,
+  fromJson,
+  toBinary,
+  toJsonString,
+  type DescMethod,
+  type FileRegistry,
+  type JsonValue,
+} from '@bufbuild/protobuf';
 import { FileDescriptorProtoSchema, type FileDescriptorProto } from '@bufbuild/protobuf/wkt';
 import * as grpc from '@grpc/grpc-js';
 import { loadSync, type ServiceDefinition } from '@grpc/proto-loader';
@@ -27,18 +36,23 @@ interface Reflected {
 /** What the server's reflection lists, by `Service.Method`. */
 export async function rpcsOf(client: grpc.Client, token: string): Promise<Map<string, Operation>> {
   async function reflect(question: object): Promise<Reflected> {
-    const { path, requestSerialize, responseDeserialize } = REFLECTION.ServerReflectionInfo as ServiceDefinition[string];
+    const { path, requestSerialize, responseDeserialize } =
+      REFLECTION.ServerReflectionInfo as ServiceDefinition[string];
     const call = client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, metadataOf(token));
     return ((await once(call.end(question), 'data')) as [Reflected])[0];
   }
 
   const found = new Map<string, Operation>();
   for (const { name } of (await reflect({ listServices: '*' })).listServicesResponse.service) {
-    const files = (await reflect({ fileContainingSymbol: name })).fileDescriptorResponse.fileDescriptorProto.map(
-      (bytes) => fromBinary(FileDescriptorProtoSchema, Uint8Array.from(bytes)),
+    const files = (
+      await reflect({ fileContainingSymbol: name })
+    ).fileDescriptorResponse.fileDescriptorProto.map((bytes) =>
+      fromBinary(FileDescriptorProtoSchema, Uint8Array.from(bytes)),
     );
     const load = (file: FileDescriptorProto | undefined): FileRegistry =>
-      createFileRegistry(file as FileDescriptorProto, (path) => load(files.find((one) => one.name === path)).getFile(path));
+      createFileRegistry(file as FileDescriptorProto, (path) =>
+        load(files.find((one) => one.name === path)).getFile(path),
+      );
     for (const method of load(files[0]).getService(name)?.methods ?? [])
       found.set(`${method.parent.name}.${method.name}`, rpc(client, method));
   }
@@ -50,7 +64,7 @@ function rpc(client: grpc.Client, { parent, name, input, output }: DescMethod): 
   return async (token, { body = {} } = {}): Promise<Answer> => {
     const call = client.makeBidiStreamRequest(
       `/${parent.typeName}/${name}`,
-      (json: JsonValue) => Buffer.from(toBinary(input, fromJson(input, json))),
+      (json: unknown) => Buffer.from(toBinary(input, fromJson(input, json as JsonValue))),
       (bytes) => toJsonString(output, fromBinary(output, Uint8Array.from(bytes))),
       metadataOf(token),
     );

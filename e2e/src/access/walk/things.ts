@@ -44,9 +44,18 @@ export class Things {
 
   private async process(): Promise<Ids> {
     const deployment = await (this.deployment ??= this.rig.bank.as('modeller').deploy(TRIED_MODEL));
-    const instance = await this.send('modeller', 'POST runtime/process-instances', { processDefinitionKey: 'tried' });
+    const instance = await this.send('modeller', 'POST runtime/process-instances', {
+      processDefinitionKey: 'tried',
+    });
     const first = async (list: string, filter = '') =>
-      (await this.send<{ data: [Found] }>('auditor', `GET ${list}`, undefined, `processInstanceId=${instance.id}${filter}`)).data[0];
+      (
+        await this.send<{ data: [Found] }>(
+          'auditor',
+          `GET ${list}`,
+          undefined,
+          `processInstanceId=${instance.id}${filter}`,
+        )
+      ).data[0];
     const [task, withForm, subscription, timer, job] = await Promise.all([
       first('runtime/tasks', '&taskDefinitionKey=check'),
       first('runtime/tasks', '&taskDefinitionKey=fill'),
@@ -78,7 +87,10 @@ export class Things {
     const wanted = { ...worker, topic: 'far', lockDuration: 'PT1H', numberOfTasks: 100 };
     const jobs = await this.send<Found[]>('operator', 'POST ../external-job-api/acquire/jobs', wanted);
     const [job] = jobs.slice(-1) as [Found];
-    await this.send('operator', `POST ../external-job-api/acquire/jobs/${job.id}/fail`, { ...worker, retries: 0 });
+    await this.send('operator', `POST ../external-job-api/acquire/jobs/${job.id}/fail`, {
+      ...worker,
+      retries: 0,
+    });
     return { ...ids, kind: 'deadletter-jobs', id: job.id };
   }
 
@@ -91,12 +103,13 @@ export class Things {
   /** Of the payer's payment. One question to the payer is open, and another has been answered with a file. */
   private async review(): Promise<Ids> {
     const order = await this.rig.bank.inReview('referral');
-    const task = await this.rig.bank.openTask(order);
-    const ask = () => this.send('officer', `POST runtime/tasks/${task.id}/questions`, { to: 'sender', topics: ['purpose'] });
+    const task = await this.send('officer', `GET runtime/tasks/${(await this.rig.bank.openTask(order)).id}`);
+    const ask = () =>
+      this.send('officer', `POST runtime/tasks/${task.id}/questions`, { to: 'sender', topics: ['purpose'] });
     const [open, answered] = [await ask(), await ask()];
     await this.send('payer', `POST questions/${answered.id}/answer`, formWith({ text: 'Enclosed' }));
     return {
-      ...idsOf(task.processInstanceId, task.processDefinitionId, task.id),
+      ...idsOf(task.processInstanceId ?? '', task.processDefinitionId ?? '', task.id),
       ...(await this.addNotes('officer', task.id)),
       correlationId: order.correlationId,
       questions: open.id,
@@ -120,7 +133,12 @@ export class Things {
     return { comments: comment.id, attachments: attachment.id };
   }
 
-  private async send<Result = Found>(who: Who, call: string, body?: unknown, query?: string): Promise<Result> {
+  private async send<Result = Found>(
+    who: Who,
+    call: string,
+    body?: unknown,
+    query?: string,
+  ): Promise<Result> {
     const operation = route(this.rig.tasks.url, call.replace(' ', ' /process-api/'));
     const { status, text } = await operation(this.tokens.of[who], { body, query });
     assert(status < 300, `${call} answered ${status}: ${text}`);
@@ -129,7 +147,14 @@ export class Things {
 }
 
 function idsOf(instance: string, definition: string, task: string): Ids {
-  const names = ['instance', 'process-instances', 'executions', 'historic-process-instances', 'cases', 'activity'];
+  const names = [
+    'instance',
+    'process-instances',
+    'executions',
+    'historic-process-instances',
+    'cases',
+    'activity',
+  ];
   return {
     ...Object.fromEntries(names.map((name) => [name, instance])),
     'process-definitions': definition,

@@ -22,7 +22,11 @@ const BPMN = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" x
   </process>
 </definitions>`;
 
-const FORM = { id: 'tried', type: 'default', components: [{ type: 'textfield', key: 'remark', label: 'Remark' }] };
+const FORM = {
+  id: 'tried',
+  type: 'default',
+  components: [{ type: 'textfield', key: 'remark', label: 'Remark' }],
+};
 
 /** An ordinary model, whose instance waits for one of everything. */
 export const TRIED_MODEL = [

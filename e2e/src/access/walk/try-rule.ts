@@ -4,8 +4,17 @@ import type { Answer, Operation } from './operation.js';
 import type { Things } from './things.js';
 
 /** Calls as everybody, and says who was treated otherwise than the rule has it. */
-export async function breachesOf(rule: Rule, call: Operation, tokens: Tokens, things: Things): Promise<string[]> {
-  const versatile = { name: 'an auditor with every role', token: tokens.auditorWithEveryRole, may: rule.who.includes('auditor') };
+export async function breachesOf(
+  rule: Rule,
+  call: Operation,
+  tokens: Tokens,
+  things: Things,
+): Promise<string[]> {
+  const versatile = {
+    name: 'an auditor with every role',
+    token: tokens.auditorWithEveryRole,
+    may: rule.who.includes('auditor'),
+  };
   const callers = [
     ...EVERYBODY.map((who) => ({ name: who, token: tokens.of[who], may: rule.who.includes(who) })),
     ...(rule.shows === undefined ? [versatile] : []),
@@ -18,7 +27,9 @@ export async function breachesOf(rule: Rule, call: Operation, tokens: Tokens, th
     const outcome = outcomeOf(rule, answer, ids);
     if (outcome === 'let in' && rule.on && rule.spends) things.forget(rule.on);
     if (outcome !== (may ? 'let in' : 'kept out'))
-      breaches.push(`${name} was ${outcome}, on ${rule.on ?? 'nothing'}: ${answer.status} ${answer.text.slice(0, 200)}`);
+      breaches.push(
+        `${name} was ${outcome}, on ${rule.on ?? 'nothing'}: ${answer.status} ${answer.text.slice(0, 200)}`,
+      );
   }
   return breaches;
 }

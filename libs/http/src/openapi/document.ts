@@ -24,7 +24,8 @@ interface Answers {
   schemas: Record<string, object>;
 }
 
-const readJson = (...path: string[]): unknown => JSON.parse(readFileSync(join(packageRoot(), ...path), 'utf8'));
+const readJson = (...path: string[]): unknown =>
+  JSON.parse(readFileSync(join(packageRoot(), ...path), 'utf8'));
 
 export function openApiDocument(api: ApiDescription, routes: Route[]): object {
   const { handlers, schemas } = readJson('dist', 'answers', `${api.service}.json`) as Answers;
@@ -50,7 +51,10 @@ export function openApiDocument(api: ApiDescription, routes: Route[]): object {
       },
     };
   }
-  const failure = (type: string, schema: object) => ({ description: 'A refusal or a failure', content: { [type]: { schema } } });
+  const failure = (type: string, schema: object) => ({
+    description: 'A refusal or a failure',
+    content: { [type]: { schema } },
+  });
   return {
     openapi: '3.1.0',
     info: { title: api.title, version: (readJson('package.json') as { version: string }).version },
@@ -60,7 +64,9 @@ export function openApiDocument(api: ApiDescription, routes: Route[]): object {
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer', bearerFormat: 'JWT' } },
       responses: {
         Problem: failure('application/problem+json', z.toJSONSchema(problem)),
-        ...(api.otherErrors && { Error: failure('application/json', z.toJSONSchema(api.otherErrors.schema)) }),
+        ...(api.otherErrors && {
+          Error: failure('application/json', z.toJSONSchema(api.otherErrors.schema)),
+        }),
       },
     },
   };
@@ -77,7 +83,8 @@ function withRequests(route: Route, requests: Record<string, RequestSchemas>): R
 
 function whoMay({ access }: Route): string {
   if (access === 'public') return 'Needs no token.';
-  if (access === 'signed-in') return 'Takes any valid token. What it is about decides who sees it and who may act.';
+  if (access === 'signed-in')
+    return 'Takes any valid token. What it is about decides who sees it and who may act.';
   return `Needs one of these roles: ${access.join(', ')}.`;
 }
 

@@ -23,7 +23,12 @@ export function requestOf({ path, params, query, body, form, file }: Route): obj
   const required = !body?.safeParse({}).success;
   return {
     parameters: [
-      ...inPath.map((name) => ({ name, in: 'path', required: true, schema: checked[name] ?? { type: 'string' } })),
+      ...inPath.map((name) => ({
+        name,
+        in: 'path',
+        required: true,
+        schema: checked[name] ?? { type: 'string' },
+      })),
       ...(query ? queryParameters(besidesPath(query)) : []),
     ],
     ...(Object.keys(content).length > 0 && { requestBody: { required, content } }),
@@ -51,7 +56,9 @@ function jsonSchemaOf(schema: z.ZodType): Schema {
         Object.assign(jsonSchema, jsonSchemaOf(zodSchema.out as z.ZodType), { type: 'integer' });
       if (zodSchema instanceof z.ZodObject && jsonSchema.required) {
         const shape = zodSchema.shape as Record<string, z.ZodType>;
-        jsonSchema.required = jsonSchema.required.filter((name) => !shape[name]?.safeParse(undefined).success);
+        jsonSchema.required = jsonSchema.required.filter(
+          (name) => !shape[name]?.safeParse(undefined).success,
+        );
       }
     },
   });
@@ -62,7 +69,9 @@ function without(schema: Schema, names: string[]): Schema {
   if (!schema.properties) return schema;
   return {
     ...schema,
-    properties: Object.fromEntries(Object.entries(schema.properties).filter(([name]) => !names.includes(name))),
+    properties: Object.fromEntries(
+      Object.entries(schema.properties).filter(([name]) => !names.includes(name)),
+    ),
     required: schema.required?.filter((name) => !names.includes(name)),
   };
 }

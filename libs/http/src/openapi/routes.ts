@@ -73,7 +73,10 @@ function pathsOf(marked: object): string[] {
 }
 
 function argumentsOf(controller: Type, handler: string, kind: RouteParamtypes): Argument[] {
-  const all = (Reflect.getMetadata(ROUTE_ARGS_METADATA, controller, handler) ?? {}) as Record<string, Argument>;
+  const all = (Reflect.getMetadata(ROUTE_ARGS_METADATA, controller, handler) ?? {}) as Record<
+    string,
+    Argument
+  >;
   return Object.entries(all).flatMap(([key, argument]) => (key.startsWith(`${kind}:`) ? argument : []));
 }
 
@@ -82,5 +85,7 @@ function schemaOf(taken: Argument[]): z.ZodType | undefined {
   if (taken.length === 0) return undefined;
   const whole = taken.find(({ data }) => data === undefined);
   if (whole) return whole.schema ?? z.unknown();
-  return z.object(Object.fromEntries(taken.map(({ data = '', schema }) => [data, schema ?? z.string().optional()])));
+  return z.object(
+    Object.fromEntries(taken.map(({ data = '', schema }) => [data, schema ?? z.string().optional()])),
+  );
 }

@@ -59,5 +59,5 @@ export async function loadDemoData(stack: StackAccess, { onProgress, signal }: P
     async () => (await operator.listCases(HELD_PAYMENT)).data[0],
     signal,
   );
-  await writeFile(marker, '');
+  await writeFile(marker, '', { mode: 0o600 });
 }

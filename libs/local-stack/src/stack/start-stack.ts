@@ -93,7 +93,7 @@ async function createDataFolder(chosen: string | undefined): Promise<string> {
     throw new Error(`Cannot use ${folder} as the data folder: ${(cause as Error).message}`, { cause });
   });
   // It holds keys, and is usually inside somebody's repository.
-  if (created) await writeFile(join(folder, '.gitignore'), '*\n');
+  if (created) await writeFile(join(folder, '.gitignore'), '*\n', { mode: 0o600 });
   // Only on Linux can PostgreSQL's account reach its folder without passing through this one.
   if (isRoot && process.platform !== 'linux') await chmod(folder, 0o711);
   await mkdir(join(folder, 'logs'), { recursive: true, mode: 0o700 });
