@@ -26,3 +26,5 @@ export { inboxQuery, nextTaskRequest, type InboxPage } from './inbox/inbox.js';
 export { wordsOf } from './inbox/words.js';
 export { TOPICS, type Topic } from './questions/topics.js';
 export { jobGauges } from './jobs/gauges.js';
+export type { Person } from './inbox/team.js';
+export type { Startable } from './instances/startable.js';

@@ -16,12 +16,14 @@ export class HealthController {
   constructor(@Inject(READINESS) private readonly checks: ReadinessChecks) {}
 
   @Get('live')
-  live(): object {
+  live(): { status: 'up' } {
     return { status: 'up' };
   }
 
   @Get('ready')
-  async ready(@Res({ passthrough: true }) reply: FastifyReply): Promise<object> {
+  async ready(
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<{ status: 'up' | 'down'; checks: Record<string, string> }> {
     const results = await Promise.all(
       Object.entries(this.checks).map(async ([name, check]) => [name, await stateOf(check)] as const),
     );

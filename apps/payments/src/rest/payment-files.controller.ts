@@ -8,6 +8,9 @@ import { ACCESS } from '../access.js';
 import { API, type Api } from '../api.js';
 import { uploadedFile } from './uploaded-file.js';
 
+/** A problem document, which comes with the status 400. */
+type RefusedFile = Record<string, unknown> & { file: FileView };
+
 const XML = 'application/xml; charset=utf-8';
 
 @Controller('v1/payment-files')
@@ -23,7 +26,7 @@ export class PaymentFilesController {
     @Query() query: object,
     @Req() request: FastifyRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<object> {
+  ): Promise<FileView | Readable | RefusedFile> {
     const file = await uploadedFile(request, (bytes, name) =>
       this.api.files.send(caller, bytes, { name, ...query }),
     );

@@ -1,5 +1,5 @@
 import type { Caller } from '@countersign/auth';
-import { Engine, type InboxPage } from '@countersign/engine';
+import { Engine, type InboxPage, type Person, type Startable } from '@countersign/engine';
 import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
 
@@ -16,17 +16,20 @@ export class InboxController {
 
   @Post('inbox/next')
   @HttpCode(200)
-  async takeNext(@CurrentCaller() caller: Caller, @Body() filter?: object): Promise<object> {
+  async takeNext(
+    @CurrentCaller() caller: Caller,
+    @Body() filter?: object,
+  ): Promise<{ task: NonNullable<Awaited<ReturnType<Engine['inbox']['takeNext']>>> | null }> {
     return { task: (await this.engine.inbox.takeNext(caller, filter ?? {})) ?? null };
   }
 
   @Get('inbox/load')
-  load(@CurrentCaller() caller: Caller): Promise<object> {
+  load(@CurrentCaller() caller: Caller): ReturnType<Engine['team']['load']> {
     return this.engine.team.load(caller);
   }
 
   @Get('people')
-  async people(@CurrentCaller() caller: Caller): Promise<object> {
+  async people(@CurrentCaller() caller: Caller): Promise<{ data: Person[] }> {
     return { data: await this.engine.team.people(caller) };
   }
 
@@ -37,12 +40,15 @@ export class InboxController {
   }
 
   @Get('startable-definitions')
-  async startable(@CurrentCaller() caller: Caller): Promise<object> {
+  async startable(@CurrentCaller() caller: Caller): Promise<{ data: Startable[] }> {
     return { data: await this.engine.startable(caller) };
   }
 
   @Get('activity/:instanceId')
-  activity(@CurrentCaller() caller: Caller, @Param('instanceId') instanceId: string): Promise<object> {
+  activity(
+    @CurrentCaller() caller: Caller,
+    @Param('instanceId') instanceId: string,
+  ): ReturnType<Engine['activity']> {
     return this.engine.activity(caller, instanceId);
   }
 }

@@ -38,7 +38,7 @@ export class QuestionsController {
     @CurrentCaller() caller: Caller,
     @Param('task') task: string,
     @Body({ schema: asking }) question: z.output<typeof asking>,
-  ): Promise<object> {
+  ): Promise<{ id: string }> {
     return this.engine.questions.ask(caller, task, question);
   }
 
@@ -53,7 +53,7 @@ export class QuestionsController {
   }
 
   @Get('questions')
-  awaited(@CurrentCaller() caller: Caller): Promise<object> {
+  awaited(@CurrentCaller() caller: Caller): ReturnType<Engine['answers']['awaited']> {
     return this.engine.answers.awaited(caller);
   }
 

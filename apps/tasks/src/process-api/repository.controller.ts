@@ -115,7 +115,10 @@ export class RepositoryController {
   }
 
   @Get('deployments/:id/resources')
-  async resources(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<object[]> {
+  async resources(
+    @CurrentCaller() caller: Caller,
+    @Param('id') id: string,
+  ): Promise<{ id: string; mediaType: string; type: string }[]> {
     const { resources } = await this.deployment(caller, id);
     return (resources as string[]).map((name) => ({
       id: name,

@@ -28,6 +28,12 @@ export const described = z.object({
 });
 export const linked = described.extend({ externalUrl: z.url({ protocol: /^https?$/ }).max(2_000) });
 
+type Noted = Record<'id' | 'taskId' | 'processInstanceId', string> & { time: Date };
+type Comment = Noted & Record<'author' | 'message', string>;
+type Attachment = Noted &
+  Record<'name' | 'userId' | 'url', string> &
+  Record<'description' | 'type' | 'externalUrl' | 'contentUrl', string | null>;
+
 @AllowSignedIn()
 @Controller('process-api')
 export class TaskNotesController {
@@ -38,12 +44,12 @@ export class TaskNotesController {
     @CurrentCaller() caller: Caller,
     @Param('task') task: string,
     @Body({ schema: commenting }) { message }: z.output<typeof commenting>,
-  ): Promise<object> {
+  ): Promise<Comment> {
     return asComment(await this.engine.notes.add(caller, task, { kind: 'comment', message }));
   }
 
   @Get('runtime/tasks/:task/comments')
-  async comments(@CurrentCaller() caller: Caller, @Param('task') task: string): Promise<object[]> {
+  async comments(@CurrentCaller() caller: Caller, @Param('task') task: string): Promise<Comment[]> {
     return (await this.engine.notes.list(caller, task, 'comment')).map(asComment);
   }
 
@@ -52,7 +58,7 @@ export class TaskNotesController {
     @CurrentCaller() caller: Caller,
     @Param('task') task: string,
     @Param('id') id: string,
-  ): Promise<object> {
+  ): Promise<Comment> {
     return asComment(await this.engine.notes.one(caller, task, 'comment', id));
   }
 
@@ -72,7 +78,7 @@ export class TaskNotesController {
     @CurrentCaller() caller: Caller,
     @Param('task') task: string,
     @Req() request: FastifyRequest,
-  ): Promise<object> {
+  ): Promise<Attachment> {
     // Nobody's upload is read unless they can see the task.
     await this.engine.notes.list(caller, task, 'attachment');
     const attachment = request.isMultipart() ? await readFile(request) : parseOrRefuse(linked, request.body);
@@ -87,7 +93,7 @@ export class TaskNotesController {
     @CurrentCaller() caller: Caller,
     @Param('task') task: string,
     @Req() request: FastifyRequest,
-  ): Promise<object[]> {
+  ): Promise<Attachment[]> {
     return (await this.engine.notes.list(caller, task, 'attachment')).map((note) =>
       asAttachment(note, request),
     );
@@ -99,7 +105,7 @@ export class TaskNotesController {
     @Param('task') task: string,
     @Param('id') id: string,
     @Req() request: FastifyRequest,
-  ): Promise<object> {
+  ): Promise<Attachment> {
     return asAttachment(await this.engine.notes.one(caller, task, 'attachment', id), request);
   }
 
@@ -131,11 +137,11 @@ async function readFile(request: FastifyRequest): Promise<z.output<typeof descri
   return { ...parseOrRefuse(described, { name: file.name, ...fields }), content: file.content };
 }
 
-function asComment({ hasContent: _, ...comment }: Note): object {
-  return comment;
+function asComment({ hasContent: _, ...comment }: Note): Comment {
+  return comment as Comment;
 }
 
-function asAttachment({ author, hasContent, ...note }: Note, { protocol, host }: FastifyRequest): object {
+function asAttachment({ author, hasContent, ...note }: Note, { protocol, host }: FastifyRequest): Attachment {
   const url = `${protocol}://${host}/process-api/runtime/tasks/${note.taskId as string}/attachments/${note.id}`;
   return {
     description: null,
@@ -145,5 +151,5 @@ function asAttachment({ author, hasContent, ...note }: Note, { protocol, host }:
     userId: author,
     url,
     contentUrl: hasContent ? `${url}/content` : null,
-  };
+  } as Attachment;
 }

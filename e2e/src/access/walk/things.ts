@@ -63,6 +63,7 @@ export class Things {
       first('management/timer-jobs'),
       first('../external-job-api/jobs'),
     ]);
+    await this.send('officer', 'PUT people/me');
     const variables = [{ name: 'note', value: 'kept' }];
     await this.send('modeller', `POST runtime/process-instances/${instance.id}/variables`, variables);
     await this.send('clerk', `POST runtime/tasks/${task.id}/variables`, [{ name: 'own', value: 1 }]);
