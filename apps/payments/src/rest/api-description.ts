@@ -47,7 +47,7 @@ export const PAYMENT_API: ApiDescription = {
     'GET /v1/clearances/:id/uses': { query: r.useQuery },
     'POST /v1/clearances/:id/revoke': { body: r.revocation },
     'GET /v1/hits': { query: r.hitQuery },
-    'GET /v1/hits.csv': { query: r.hitQuery },
+    'GET /v1/hits.csv': { query: z.object(r.hitQuery.shape).omit({ after: true, limit: true }) },
 
     'GET /v1/operations/activity': { query: r.activityRequest },
     'POST /v1/processing/pause': { body: pauseRequest },

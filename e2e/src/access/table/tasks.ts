@@ -171,7 +171,7 @@ const PROCESS_API: Table = {
   'POST runtime/tasks/:id/identitylinks': change(
     ['supervisor'],
     NOBODY,
-    sending({ type: 'candidate', group: 'operators' }),
+    sending({ type: 'candidate', group: 'others' }),
   ),
   'DELETE runtime/tasks/:id/identitylinks/:family/:name/:type': spend('process', ['supervisor'], link),
   'POST runtime/tasks/:task/comments': add(sending({ message: 'Seen' })),
