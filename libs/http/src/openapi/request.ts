@@ -53,7 +53,11 @@ function jsonSchemaOf(schema: z.ZodType): Schema {
     override({ zodSchema, jsonSchema }) {
       // Bounds are often checked after a value has been read from text, and a field made optional after blanks are dropped.
       if (zodSchema instanceof z.ZodPipe && (jsonSchema.type === 'number' || jsonSchema.type === 'integer'))
-        Object.assign(jsonSchema, jsonSchemaOf(zodSchema.out as z.ZodType), jsonSchema.type === 'integer' && { type: 'integer' });
+        Object.assign(
+          jsonSchema,
+          jsonSchemaOf(zodSchema.out as z.ZodType),
+          jsonSchema.type === 'integer' && { type: 'integer' },
+        );
       if (zodSchema instanceof z.ZodObject && jsonSchema.required) {
         const shape = zodSchema.shape as Record<string, z.ZodType>;
         jsonSchema.required = jsonSchema.required.filter(
