@@ -1,7 +1,6 @@
-import { payments, riskRules, sagas, seam } from '@countersign/contracts';
+import { payments, riskRules } from '@countersign/contracts';
 import { connect } from '@countersign/rpc';
 import { eventually } from '@countersign/testing';
-import { status } from '@grpc/grpc-js';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { PAID, UNTOUCHED, euros, newId } from '../rig/bank.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';

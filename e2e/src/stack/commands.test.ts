@@ -62,7 +62,7 @@ describe('up', () => {
     expect((await stack.cli('status')).code).toBe(0);
   });
 
-  test('keeps every file that has a secret from other users, and all data behind closed folders', async () => {
+  test('keeps its secrets out of its logs, and both from other users, with all its data', async () => {
     const secretFiles = await readdir(join(stack.folder, 'secrets'));
     const secrets = await Promise.all(
       secretFiles.map(async (name) => (await readFile(join(stack.folder, 'secrets', name), 'utf8')).trim()),
@@ -79,6 +79,13 @@ describe('up', () => {
       if (!isInClosedFolder || secrets.some((secret) => content.includes(secret))) open.push(name);
     }
     expect(open).toEqual([]);
+
+    for (const name of await readdir(join(stack.folder, 'logs'))) {
+      const log = await readFile(join(stack.folder, 'logs', name), 'utf8');
+      // A key would be logged with its line breaks escaped.
+      const lines = secrets.flatMap((secret) => secret.split('\n')).filter((line) => line.length > 40);
+      expect([name, lines.some((line) => log.includes(line))]).toEqual([name, false]);
+    }
   });
 
   test('runs a PostgreSQL that is durable and wants its password', async () => {
