@@ -21,7 +21,7 @@ const deployment = z.object({
 });
 
 /** Where a deployed system is and how to sign in to it, from the environment. */
-export function readDeployment(): ClientOptions & Pick<System, 'urls'> {
+export async function readDeployment(): Promise<ClientOptions & Pick<System, 'urls'>> {
   const settings = readEnvironment(deployment);
   return {
     urls: {
@@ -31,11 +31,12 @@ export function readDeployment(): ClientOptions & Pick<System, 'urls'> {
       temporalWeb: settings.TEMPORAL_WEB_URL,
       temporalNamespace: settings.TEMPORAL_NAMESPACE,
     },
-    token: settings.TOKEN ?? byClientCredentials(settings.OIDC_CLIENT_ID),
+    token: settings.TOKEN ?? (await signIn(settings.OIDC_CLIENT_ID)),
   };
 }
 
-function byClientCredentials(clientId: string | undefined): () => Promise<string> {
+/** At once, since a command that waits out outages would take a wrong secret for one. */
+async function signIn(clientId: string | undefined): Promise<() => Promise<string>> {
   if (clientId === undefined) {
     throw new Error(
       'A deployed system needs COUNTERSIGN_TOKEN, or COUNTERSIGN_OIDC_ISSUER with COUNTERSIGN_OIDC_CLIENT_ID and COUNTERSIGN_OIDC_CLIENT_SECRET.',
@@ -43,10 +44,10 @@ function byClientCredentials(clientId: string | undefined): () => Promise<string
   }
   const settings = readEnvironment(z.object({ ...issuerSettings, ...clientSettings }));
   const tokens = new ServiceTokens(settings);
-  return () =>
-    tokens.token().catch((cause: unknown) => {
-      const { error, status, message } = cause as Error & { error?: string; status?: number };
-      const why = status === 401 ? 'the id or the secret is wrong' : (error ?? message);
-      throw new Error(`Could not sign in as ${clientId} at ${settings.OIDC_ISSUER}: ${why}.`, { cause });
-    });
+  await tokens.token().catch((cause: unknown) => {
+    const { error, status, message } = cause as Error & { error?: string; status?: number };
+    const why = status === 401 ? 'the id or the secret is wrong' : (error ?? message);
+    throw new Error(`Could not sign in as ${clientId} at ${settings.OIDC_ISSUER}: ${why}.`, { cause });
+  });
+  return () => tokens.token();
 }

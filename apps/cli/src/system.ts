@@ -23,7 +23,7 @@ export async function requireStack(options: CommonOptions): Promise<System> {
     );
   }
   const { readDeployment } = await import('./deployment.js');
-  const { urls, token } = readDeployment();
+  const { urls, token } = await readDeployment();
   return { urls, client: () => new CountersignClient({ urls, token }) };
 }
 

@@ -351,7 +351,7 @@ describe('a deployed system', () => {
     ['a demo user', ['--as', 'client'], () => at(), '--as is for a local stack'],
     ['a data folder', ['--data', 'demo'], () => at(), '--data is for a local stack'],
   ])('is not called with %s', async (_, args, env, cause) => {
-    expect(await runCli(['search', ...args], env())).toMatchObject({
+    expect(await runCli(['events', ...args], env())).toMatchObject({
       code: 1,
       stderr: expect.stringContaining(cause),
     });
