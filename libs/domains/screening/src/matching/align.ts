@@ -1,5 +1,6 @@
-import { likenessOf, type Likeness } from './likeness.js';
-import { joinWords, type Word } from './words.js';
+import { joins } from './joins.js';
+import { likenessOf, withinTwoSlips, type Likeness } from './likeness.js';
+import { isName, type Word } from './words.js';
 
 /** Words of the screened text and of a listed name that are taken for each other, by their positions. */
 export interface Pair extends Likeness {
@@ -7,87 +8,85 @@ export interface Pair extends Likeness {
   listed: number[];
 }
 
+/** The pairs so far, and the words that are in none. */
+interface Pairing {
+  pairs: Pair[];
+  screened: (Word | undefined)[];
+  listed: (Word | undefined)[];
+}
+
 const INITIAL: Likeness = { how: 'initial', doubt: 0.12 };
 const NUMBER: Likeness = { how: 'number', doubt: 0.2 };
-const LONGEST_JOIN = 6;
 const ROMAN = /^[ivx]+$/;
 
 /** Pairs off the words of two names, in any order, the surest first. */
 export function align(screened: Word[], listed: Word[]): Pair[] {
-  const pairs: Pair[] = [];
-  const freeScreened: (Word | undefined)[] = [...screened];
-  const freeListed: (Word | undefined)[] = [...listed];
-  const take = (pair: Pair) => {
-    if (!pair.screened.every((at) => freeScreened[at]) || !pair.listed.every((at) => freeListed[at])) return;
-    for (const at of pair.screened) freeScreened[at] = undefined;
-    for (const at of pair.listed) freeListed[at] = undefined;
-    pairs.push(pair);
-  };
-
   const possible: Pair[] = [];
-  screened.forEach((word, s) =>
-    listed.forEach((other, l) => {
-      const likeness = likenessOfWords(word, other);
+  for (const [s, word] of screened.entries()) {
+    for (let l = 0; l < listed.length; l++) {
+      const likeness = likenessOfWords(word, listed[l] as Word);
       if (likeness) possible.push({ how: likeness.how, doubt: likeness.doubt, screened: [s], listed: [l] });
-    }),
-  );
-  for (const pair of possible) if (pair.doubt === 0) take(pair);
+    }
+  }
+  const pairing: Pairing = { pairs: [], screened: [...screened], listed: [...listed] };
+  for (const pair of possible) if (rankOf(pair, listed) === 0) take(pair, pairing);
 
-  for (const { one, run, doubt } of joins(freeScreened, freeListed))
+  for (const { one, run, doubt } of joins(pairing.screened, pairing.listed))
     possible.push({ how: 'joined', doubt, screened: [one], listed: run });
-  for (const { one, run, doubt } of joins(freeListed, freeScreened))
+  for (const { one, run, doubt } of joins(pairing.listed, pairing.screened))
     possible.push({ how: 'joined', doubt, screened: run, listed: [one] });
-  // An initial stands for a word only if nothing else does.
-  const rank = ({ how, doubt }: Pair) => (how === 'initial' ? 1 : doubt);
-  for (const pair of possible.sort((a, b) => rank(a) - rank(b))) take(pair);
-  return pairs;
+  for (const pair of possible.sort((a, b) => rankOf(a, listed) - rankOf(b, listed))) take(pair, pairing);
+
+  const last = pairing.pairs.length >= 2 && lastPair(pairing);
+  if (last) take(last, pairing);
+  return pairing.pairs;
 }
 
+/** A filler may yet be part of a join, and an initial stands for a word only if nothing else does. */
+function rankOf({ how, doubt, listed: positions }: Pair, listed: Word[]): number {
+  if (how === 'initial') return 2;
+  return how !== 'joined' && listed[positions[0] as number]?.role === 'filler' ? 1 + doubt : doubt;
+}
+
+function take(pair: Pair, { pairs, screened, listed }: Pairing): void {
+  if (!pair.screened.every((at) => screened[at]) || !pair.listed.every((at) => listed[at])) return;
+  for (const at of pair.screened) screened[at] = undefined;
+  for (const at of pair.listed) listed[at] = undefined;
+  pairs.push(pair);
+}
+
+/** Where all the other words are paired, the one that is left on each side may be any two slips apart. */
+function lastPair({ screened, listed }: Pairing): Pair | undefined {
+  const [[a, anotherA], [b, anotherB]] = [screened.filter(isName), listed.filter(isName)];
+  if (!a || !b || anotherA || anotherB || a.term.script !== b.term.script || a.term.script === 'syllabic')
+    return undefined;
+  if (a.term.key.length + b.term.key.length < 5 || !withinTwoSlips(a.term.key, b.term.key)) return undefined;
+  return { how: 'spelling', doubt: 0.5, screened: [screened.indexOf(a)], listed: [listed.indexOf(b)] };
+}
+
+function standsFor(initial: Word, word: Word): boolean {
+  return isName(word) && word.term.key.startsWith(initial.term.key);
+}
+
+/** `a` is the screened word, and `b` the listed one. */
 function likenessOfWords(a: Word, b: Word): Likeness | undefined {
   if (a.term.key === b.term.key) return likenessOf(a.term, b.term);
   if (a.role === 'number' || b.role === 'number') return isSerial(a) && isSerial(b) ? NUMBER : undefined;
   if (a.term.key.length === 1 || b.term.key.length === 1) {
-    const standsFor = (initial: Word, word: Word) =>
-      word.role === 'name' && word.term.key.startsWith(initial.term.key);
-    return standsFor(a, b) || standsFor(b, a) ? INITIAL : undefined;
+    return standsFor(a, b) || (b.role === 'initial' && standsFor(b, a)) ? INITIAL : undefined;
   }
   const likeness = likenessOf(a.term, b.term);
+  // Too many surnames begin with any three letters that are listed.
+  if (likeness?.how === 'shortened' && b.term.key.length < 4) return undefined;
   // "Bin" is not "Kim", though "Compan" is "Company".
-  const hasShortFiller = [a, b].some(({ role, term }) => role === 'filler' && term.key.length < 5);
-  return hasShortFiller && a.role !== b.role ? undefined : likeness;
+  return a.role !== b.role && (isShortFiller(a) || isShortFiller(b)) ? undefined : likeness;
+}
+
+function isShortFiller({ role, term }: Word): boolean {
+  return role === 'filler' && term.key.length < 5;
 }
 
 /** Funds and ships come in numbered series, and one of a listed series is worth a look. */
 function isSerial({ role, term }: Word): boolean {
   return role === 'number' ? term.key.length <= 2 : ROMAN.test(term.key);
-}
-
-/** Where one side writes as one word what the other writes as several. */
-function joins(ones: (Word | undefined)[], runs: (Word | undefined)[]) {
-  const found: { one: number; run: number[]; doubt: number }[] = [];
-  ones.forEach((word, one) => {
-    if (!word) return;
-    const { key, skeleton } = word.term;
-    for (let first = 0; first < runs.length - 1; first++) {
-      let letters = '';
-      let consonants = '';
-      for (let last = first; last < first + LONGEST_JOIN; last++) {
-        const term = runs[last]?.term;
-        if (!term) break;
-        letters += term.key;
-        consonants = joinSkeletons(consonants, term.skeleton);
-        if (!key.startsWith(letters) && !skeleton.startsWith(consonants)) break;
-        if (last === first || (letters !== key && consonants !== skeleton)) continue;
-        const words = runs.slice(first, last + 1) as Word[];
-        const likeness = likenessOf(word.term, joinWords(words).term);
-        if (likeness && likeness.how !== 'shortened')
-          found.push({ one, run: words.map((_, at) => first + at), doubt: likeness.doubt + 0.02 });
-      }
-    }
-  });
-  return found;
-}
-
-export function joinSkeletons(first: string, second: string): string {
-  return second !== '' && first.endsWith(second.charAt(0)) ? first + second.slice(1) : first + second;
 }

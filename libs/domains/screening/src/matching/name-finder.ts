@@ -22,6 +22,8 @@ export interface FoundName<Entry> {
 /** A name field may hold two parties. */
 const BETWEEN_PARTIES =
   /;|\s[/|]\s|\b(?:c\/o|t\/a|d\/?b\/?a|a\.?k\.?a|f\/?b\/?o|attn|on behalf of|trading as)\b/i;
+/** As in "MorozovVladimir", or the initials of "JR Hartley". */
+const RUN_TOGETHER = /(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})|(?<=^\p{Lu})(?=\p{Lu} \p{Lu}\p{Ll})/gu;
 /** A long text is read in overlapping stretches, so that its cost grows with its length and no faster. */
 const STRETCH = 48;
 const MAX_KNOWN_WORDS = 100_000;
@@ -31,6 +33,7 @@ export class NameFinder<Entry extends object> {
   private readonly names: ListedName<Entry>[] = [];
   private readonly index: WordIndex;
   private readonly wholeNames: WholeNames;
+  private readonly byAcronym = new Map<string, number[]>();
   private reader = new WordReader();
 
   constructor(names: number) {
@@ -40,11 +43,15 @@ export class NameFinder<Entry extends object> {
 
   add(entry: Entry, text: string, kind: string): void {
     const written = this.reader.read(text);
-    const words = asName(written);
+    const words = asName(kind === 'person' ? written.map(withInitials) : written);
     const surname = kind === 'person' && text.includes(',') ? text.slice(0, text.indexOf(',')) : '';
     this.names.push({ entry, text, kind, words, surnameWords: this.reader.read(surname).length });
     this.index.add(words, entry);
     this.wholeNames.add(written);
+    const core = words.filter(isCore);
+    if (core.length < 3 || kind === 'person') return;
+    const acronym = core.map(({ term }) => term.key[0]).join('');
+    this.byAcronym.set(acronym, [...(this.byAcronym.get(acronym) ?? []), this.names.length - 1]);
   }
 
   /** May find one name more than once. */
@@ -58,6 +65,8 @@ export class NameFinder<Entry extends object> {
     } else if (BETWEEN_PARTIES.test(text)) {
       for (const part of text.split(BETWEEN_PARTIES)) found.push(...this.inName(this.reader.read(part)));
     }
+    const parted = freeText ? text : text.replace(RUN_TOGETHER, ' ');
+    if (parted !== text) found.push(...this.inName(this.reader.read(parted)));
     return found;
   }
 
@@ -72,7 +81,22 @@ export class NameFinder<Entry extends object> {
       const pairs = withTheRest(align(words, name.words), words, name.words, likeness < 1);
       found.push({ name, score: Math.max(THRESHOLD, likeness), words: explain(pairs, words, name.words) });
     }
-    return found;
+    return [...found, ...this.asAcronym(words)];
+  }
+
+  /** A firm that goes by one word in capitals may be using its initials. */
+  private asAcronym(words: Word[]): FoundName<Entry>[] {
+    const [only, another] = words.filter(isCore);
+    if (!only || another || only.text !== only.text.toUpperCase()) return [];
+    return (this.byAcronym.get(only.term.key) ?? []).map((number) => {
+      const name = this.nameAt(number);
+      const listed = name.words.filter(isCore).map(({ text }) => text);
+      return {
+        name,
+        score: THRESHOLD,
+        words: [{ screened: only.text, listed: listed.join(' '), how: 'initial' }],
+      };
+    });
   }
 
   private inFreeText(words: Word[]): FoundName<Entry>[] {
@@ -100,6 +124,11 @@ export class NameFinder<Entry extends object> {
   private nameAt(number: number): ListedName<Entry> {
     return this.names[number] as ListedName<Entry>;
   }
+}
+
+/** A person has no legal form: in "Ivanov S.A." the letters are initials. */
+function withInitials(word: Word): Word {
+  return word.role === 'filler' && word.term.key.length === 1 ? { ...word, role: 'initial' } : word;
 }
 
 /** Where two names are alike as wholes, the words that are left over on each side stand for each other. */

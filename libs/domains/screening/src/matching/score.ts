@@ -1,6 +1,6 @@
 import type { Pair } from './align.js';
-import { CRAFT } from './vocabulary.js';
-import { isCore, type Word } from './words.js';
+import { isEnoughToGoOn } from './enough.js';
+import { isCore, isName, type Word } from './words.js';
 
 /** A name with this score or more is a match. */
 export const THRESHOLD = 0.8;
@@ -15,82 +15,82 @@ export interface Comparison {
   kind: string;
   /** How many of the listed words, from the first, are a surname. */
   surnameWords: number;
-  /** From 1 for a word that one entry has, towards 0 for one that thousands have. */
+  /** From 1 for a word that few entries have, towards 0 for one that thousands have. */
   rarityOf: (word: Word) => number;
 }
 
+/** A comparison, with the words that are in no pair. */
+export interface Overlap extends Comparison {
+  /** The pairs that help to say who is meant. */
+  telling: Pair[];
+  missing: Word[];
+  /** The screened words among the paired ones, and those before and after. */
+  between: Word[];
+  around: Word[];
+}
+
 const WEIGHT = { generic: 0.3, number: 0.3, initial: 0.15, filler: 0.08 };
-const DOUBT_OF_A_SPARE = { name: 0.35, generic: 0.2, number: 0.35, initial: 0.05, filler: 0.01 };
+const DOUBT_OF_A_SPARE = { name: 0.27, generic: 0.12, number: 0.35, initial: 0.05, filler: 0.002 };
 
 /**
  * Weighs what two names share against what is in doubt, as `shared / (shared + doubt)`. So a rare name is found
  * through slips and missing words, and a common one only when it is nearly exact.
  */
 export function scoreOf(comparison: Comparison): number {
+  const overlap = overlapOf(comparison);
+  if (!overlap || !isEnoughToGoOn(overlap)) return 0;
+  const shared = sum(overlap.pairs.map((pair) => weightOf(pair, comparison)));
+  const score = shared / (shared + doubtOf(overlap, shared));
+  return isNearlyWhole(overlap) ? Math.max(THRESHOLD, score) : score;
+}
+
+/** A word more on one side is a middle name or a branch, but another word on each side is somebody else. */
+function overlapOf(comparison: Comparison): Overlap | undefined {
   const { screened, listed, pairs, freeText } = comparison;
   const telling = pairs.filter((pair) => pair.listed.some((at) => isCore(listed[at] as Word)));
-  if (telling.length === 0) return 0;
+  if (telling.length === 0) return undefined;
+  const missing = listed.filter((_, at) => !isPaired(pairs, 'listed', at));
+  // Most comparisons end here.
+  if (
+    !freeText &&
+    missing.some(isCore) &&
+    screened.some((word, at) => isCore(word) && !isPaired(pairs, 'screened', at))
+  )
+    return undefined;
+
   const positions = telling.flatMap((pair) => pair.screened);
   const [first, last] = [Math.min(...positions), Math.max(...positions)];
-  const spareListed = listed.filter((_, at) => !pairs.some((pair) => pair.listed.includes(at)));
-  const isSpare = (at: number) => !pairs.some((pair) => pair.screened.includes(at));
-  const between = screened.filter((_, at) => at > first && at < last && isSpare(at));
-  const around = screened.filter((_, at) => (at < first || at > last) && isSpare(at));
-  const spareScreened = freeText ? between : [...between, ...around];
+  const between = screened.filter((_, at) => at > first && at < last && !isPaired(pairs, 'screened', at));
+  const around = screened.filter((_, at) => (at < first || at > last) && !isPaired(pairs, 'screened', at));
+  const differ = missing.some(isCore) && between.some(isCore);
+  return differ ? undefined : { ...comparison, telling, missing, between, around };
+}
 
-  // A word more on one side is a middle name or a branch. Another word on each side is somebody else.
-  if (spareListed.some(isCore) && spareScreened.some(isCore)) return 0;
-
-  const shared = sum(pairs.map((pair) => weightOf(pair, comparison)));
-  const slips = sum(pairs.map((pair) => doubtOf(pair, listed)));
+function doubtOf(overlap: Overlap, shared: number): number {
+  const { listed, pairs, freeText, surnameWords, missing, between, around } = overlap;
+  const slips = sum(pairs.map((pair) => doubtOfPair(pair, listed)));
   const isPartOfMore = around.some(isCore);
-  const isIncomplete = spareListed.some(isCore);
-  const spelledOut = telling.filter(({ how }) => how !== 'initial');
-  const [only] = spelledOut;
-  if (!only) return 0;
-  const restsOnOneWord = spelledOut.length === 1 && (only.listed.length === 1 || only.screened.length === 1);
-  if (restsOnOneWord && (isPartOfMore || isIncomplete) && !identifiesAlone(only, telling, comparison))
-    return 0;
-
-  const hasSurname = pairs.some(
-    (pair) => pair.how !== 'initial' && (pair.listed[0] ?? 0) < comparison.surnameWords,
-  );
-  const doubt =
+  // A listed name that stands whole and exact inside a longer text is a match, however common its words.
+  const isQuoted = slips < 0.05 && ![...missing, ...between].some(isCore);
+  const doubtOfMore = isQuoted ? Math.min(0.15, shared / 8) : freeText || around.some(isName) ? 0.2 : 0.12;
+  const hasOtherInitial =
+    missing.some(isCore) && [...between, ...(freeText ? [] : around)].some(({ role }) => role === 'initial');
+  const hasSurname = pairs.some((pair) => pair.how !== 'initial' && (pair.listed[0] ?? 0) < surnameWords);
+  return (
     slips * (freeText && isPartOfMore ? 1.5 : 1) +
-    doubtOfSpares([...spareListed, ...between]) +
+    doubtOfSpares([...missing, ...between]) +
     (freeText ? 0 : doubtOfSpares(around.filter((word) => !isCore(word))) / 2) +
-    (isPartOfMore ? doubtOfMore(slips, spareListed, between, shared) : 0) +
-    (isIncomplete && spareScreened.some(({ role }) => role === 'initial') ? 0.2 : 0) +
-    (comparison.surnameWords > 0 && !hasSurname ? 0.3 : 0);
-  return shared / (shared + doubt);
+    (isPartOfMore ? doubtOfMore : 0) +
+    (hasOtherInitial ? 0.2 : 0) +
+    (surnameWords > 0 && !hasSurname ? 0.3 : 0)
+  );
 }
 
-/** A listed name that stands whole and exact inside a longer text is a match, however common its words. */
-function doubtOfMore(slips: number, spareListed: Word[], between: Word[], shared: number): number {
-  const isQuoted = slips < 0.05 && ![...spareListed, ...between].some(isCore);
-  return isQuoted ? Math.min(0.15, shared / 8) : 0.2;
-}
-
-/** Whether one word is enough to go on, when one of the two sides has more. */
-function identifiesAlone(pair: Pair, telling: Pair[], comparison: Comparison): boolean {
-  const { screened, listed, kind, freeText, rarityOf } = comparison;
-  const word = listed[pair.listed[0] as number] as Word;
-  const at = pair.screened[0] as number;
-  const length = sum(pair.listed.map((index) => (listed[index] as Word).term.key.length));
-  const spareListed = listed.filter(isCore).length - telling.flatMap((each) => each.listed).length;
-  if (pair.doubt > (length >= 8 ? 0.12 : 0.03)) return false;
-  // "V. Putin" for "Vladimir Vladimirovich Putin".
-  if (telling.length > 1) return !freeText || rarityOf(word) > 0.8;
-  if (kind === 'vessel' || kind === 'aircraft')
-    return (
-      spareListed <= 0 &&
-      (/\d/.test(word.term.key) || CRAFT.has(screened[at - 1]?.term.key ?? '') || pair.listed.length > 1)
-    );
-  if (pair.listed.length > 1 && spareListed <= 0) return length >= 6;
-  if (word.role !== 'name' || kind === 'person' || rarityOf(word) < (spareListed > 0 ? 0.7 : 0.4)) return false;
-  if (spareListed > 0) return !freeText && spareListed === 1 && length >= 7 && word === listed.find(isCore);
-  const isCapitals = ({ text }: Word) => text === text.toUpperCase();
-  return length >= 5 || (length >= 3 && isCapitals(screened[at] as Word) && !screened.every(isCapitals));
+/** Three words of which two are exact and one is close are a match, however common each is. */
+function isNearlyWhole({ telling, missing, between, around }: Overlap): boolean {
+  const [inexact, another] = telling.filter((pair) => pair.doubt > 0);
+  const isClose = inexact !== undefined && inexact.how !== 'shortened' && !another;
+  return telling.length >= 3 && isClose && ![...missing, ...between, ...around].some(isCore);
 }
 
 function weightOf({ how, listed: positions }: Pair, { listed, rarityOf }: Comparison): number {
@@ -104,14 +104,20 @@ function weightOf({ how, listed: positions }: Pair, { listed, rarityOf }: Compar
   );
 }
 
-function doubtOf({ doubt, listed: [at = 0, more] }: Pair, listed: Word[]): number {
-  return listed[at]?.role === 'filler' && more === undefined ? Math.min(doubt, 0.02) : doubt;
+function doubtOfPair({ doubt, listed: [at = 0, more] }: Pair, listed: Word[]): number {
+  const role = more === undefined ? listed[at]?.role : 'name';
+  if (role === 'filler') return Math.min(doubt, 0.02);
+  return role === 'generic' ? doubt * 0.6 : doubt;
 }
 
 /** Each further missing word says less than the one before. */
 function doubtOfSpares(words: Word[]): number {
   const doubts = words.map(({ role }) => DOUBT_OF_A_SPARE[role]).sort((a, b) => b - a);
   return sum(doubts.map((doubt, index) => doubt / (index + 1)));
+}
+
+function isPaired(pairs: Pair[], side: 'screened' | 'listed', at: number): boolean {
+  return pairs.some((pair) => pair[side].includes(at));
 }
 
 function sum(numbers: number[]): number {

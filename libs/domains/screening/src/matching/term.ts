@@ -8,12 +8,14 @@ export interface Term {
   key: string;
   /** Equal for the common ways to spell one sound. */
   sound: string;
-  /** The consonants of its sound. */
+  /** The consonants of its sound, with no difference between voiced and voiceless ones. */
   skeleton: string;
   /** A bit for each letter of its sound, which rules most pairs of words out at once. */
   letters: number;
   /** `vowelless` scripts leave vowels unwritten, so their words are compared by their consonants. */
-  script: 'latin' | 'vowelless' | 'other';
+  script: 'latin' | 'vowelless' | 'syllabic' | 'other';
+  /** A second reading, where one letter stands for two sounds. */
+  other?: Term;
 }
 
 const ASCII = /^[\x20-\x7e]*$/;
@@ -33,13 +35,27 @@ const LOOKALIKES = new Map(
 /** Longer spellings first. `x` stands for the sounds of "sh" and "ch". */
 const SOUNDS = new Map(
   [
-    'shch:x tsch:x sch:x tch:x dzh:i sh:x ch:x cz:x sz:s zh:i dj:i kh:h gh:g ph:f th:t dh:d ck:k ts:s tz:s',
+    'shch:x tsch:x sch:x tch:x tsj:x dzh:i sj:x sh:x ch:x cz:x sz:s zh:i dj:i kh:h gh:g ph:f th:t dh:d ck:k ts:s tz:s',
     'ce:si ci:si cy:si ou:u oo:u c:k q:k x:ks z:s w:v y:i j:i e:i o:u',
   ]
     .flatMap((line) => line.split(' '))
     .map((rule) => rule.split(':') as [string, string]),
 );
 const SPELLINGS = new RegExp([...SOUNDS.keys()].join('|'), 'g');
+
+const VOICELESS: Record<string, string> = { b: 'p', d: 't', g: 'k' };
+
+const SECOND_SOUNDS: Record<string, string> = {
+  ف: 'v',
+  ث: 's',
+  ذ: 'z',
+  ض: 'z',
+  ظ: 'z',
+  ב: 'b',
+  פ: 'p',
+  כ: 'k',
+  ש: 's',
+};
 
 export function termOf(word: string): Term {
   const small = word.toLowerCase();
@@ -51,13 +67,23 @@ export function termOf(word: string): Term {
     const key = keyOf(small.replace(/./gu, (letter) => LOOKALIKES.get(letter) ?? letter));
     return termOfKey(key, key, 'latin');
   }
-  if (HANGUL.test(small)) return termOfKey(small.normalize('NFD'), asKoreansWriteIt(keyOf(small)), 'other');
-  // A Chinese character is a syllable, so another one is more than a slip of one letter.
-  if (HAN.test(small)) return termOfKey(small.repeat(2), keyOf(small), 'other');
+  if (HANGUL.test(small))
+    return termOfKey(small.normalize('NFD'), asKoreansWriteIt(keyOf(small)), 'syllabic');
+  if (HAN.test(small)) return termOfKey(small, keyOf(small), 'syllabic');
   const folded = small.normalize('NFD').replace(/[^\p{L}\p{N}]/gu, '');
+  if (!VOWELLESS.test(small)) return termOfKey(folded, keyOf(small), 'other');
   // Inside an Arabic word, an alif is a long "a".
-  const key = keyOf(small.replace(/(?<=.)ا/gu, 'a'));
-  return termOfKey(folded, key, VOWELLESS.test(small) ? 'vowelless' : 'other');
+  const written = small
+    .replace('لله', 'lla')
+    .replace(/(?<=.)[اى]/gu, 'a')
+    .replace(/[शष]/gu, 'sh');
+  const term = termOfKey(folded, keyOf(written), 'vowelless');
+  const other = keyOf(written.replace(/./gu, (letter) => SECOND_SOUNDS[letter] ?? letter));
+  return other === term.key ? term : { ...term, other: termOfKey(folded, other, 'vowelless') };
+}
+
+export function termOfNumber(digits: string): Term {
+  return { folded: digits, key: digits, sound: digits, skeleton: digits, letters: 0, script: 'latin' };
 }
 
 /** Several words as if they were written as one. */
@@ -67,7 +93,8 @@ export function joinTerms(terms: Term[]): Term {
 }
 
 function termOfKey(folded: string, key: string, script: Term['script']): Term {
-  const sound = key
+  const sound = withoutLookalikeDigits(key)
+    .replace(/^hs(?=[iu])|xx/, 'x')
     .replace(SPELLINGS, (spelling) => SOUNDS.get(spelling) ?? spelling)
     .replace(/([a-z])\1+/g, '$1')
     .replace(/(?<=..)h$/, '');
@@ -75,9 +102,21 @@ function termOfKey(folded: string, key: string, script: Term['script']): Term {
   let letters = 0;
   for (const letter of sound) {
     letters |= 1 << (letter.charCodeAt(0) % 32);
-    if (!'aiuv'.includes(letter) && !skeleton.endsWith(letter)) skeleton += letter;
+    const consonant = VOICELESS[letter] ?? letter;
+    if (!'aiuv'.includes(letter) && !skeleton.endsWith(consonant)) skeleton += consonant;
   }
   return { folded, key, sound, skeleton, letters, script };
+}
+
+/** In a word that is mostly letters, a digit is read as the letter that it looks like. */
+function withoutLookalikeDigits(key: string): string {
+  const digits = key.match(/\d/g)?.length ?? 0;
+  if (digits === 0 || 2 * digits > key.length || /\d\d$/.test(key)) return key;
+  return key.replace(/\d/g, (digit) => 'oizeasgtbg'.charAt(Number(digit)));
+}
+
+export function voiceless(sound: string): string {
+  return sound.replace(/[bdg]/g, (letter) => VOICELESS[letter] ?? letter);
 }
 
 function keyOf(word: string): string {
@@ -88,9 +127,8 @@ function keyOf(word: string): string {
 
 /** From the official romanisation of a syllable to the one that names have, on lists and in passports. */
 function asKoreansWriteIt(syllable: string): string {
-  const unvoiced: Record<string, string> = { g: 'k', d: 't', b: 'p' };
   return syllable
-    .replace(/^[gdb]|(?<!n)g$|b$/g, (letter) => unvoiced[letter] ?? letter)
+    .replace(/^[gdb]|(?<!n)g$|b$/g, (letter) => VOICELESS[letter] ?? letter)
     .replace(/e(?=[ou])/, '')
     .replace(/^i$/, 'ri');
 }

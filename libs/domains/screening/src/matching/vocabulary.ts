@@ -1,3 +1,5 @@
+import { withinOneSlip } from './likeness.js';
+
 const list = (text: string) => text.trim().split(/\s+/);
 
 /** Written without their spaces and stops, so that "S.A. de C.V." and "SA de CV" are one. */
@@ -16,11 +18,13 @@ const LEGAL_FORMS = list(`
   spolkazograniczonaodpowiedzialnoscia ltdsti kabushikikaisha sendirianberhad perseroanterbatas
   aktsionernoeobshchestvo otkrytoeaktsionernoeobshchestvo zakrytoeaktsionernoeobshchestvo
   publichnoeaktsionernoeobshchestvo obshchestvosogranichennoyotvetstvennostyu
-  obshchestvosogranichennoiotvetstvennostyu youxiangongsi gufenyouxiangongsi`);
+  obshchestvosogranichennoiotvetstvennostyu akciovaspolecnost kabushikigaisha sociedadporaccionessimplificada proprietarylimited
+  tovarystvozobmezhenoyuvidpovidalnistyu aktsionernetovarystvo youxianzerengongsi youxiangongsi gufenyouxiangongsi`);
 
 const TITLES = list(`
   mr mrs ms miss mx dr prof professor sir dame lord herr frau mme mlle sr sra jr hon rev sheikh shaikh shaykh sheik
-  haji hajji mullah maulavi mawlawi ayatollah col colonel gen capt president senator minister phd esq mv mt`);
+  haji hajji mullah maulavi mawlawi ayatollah col colonel gen capt president senator minister phd esq mv mt
+  excellency chancellor ambassador governor imam sayyid lt brigadier admiral`);
 
 const PARTICLES = list(`
   the of and for in und et de del della di da do dos das du des la le les los las van von der den ter zu
@@ -43,13 +47,17 @@ const ROLES = new Map<string, Role>([
 
 const NUMBERS = new Map(
   [
-    'one two three four five six seven eight nine ten',
+    'one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty',
     'first second third fourth fifth sixth seventh eighth ninth tenth',
     '- ii iii iv - vi vii viii ix - - xii xiii xiv xv',
   ].flatMap((line) => list(line).map((word, index) => [word, String(index + 1)] as const)),
 );
 
 export const LEGAL_FORM = new Set(LEGAL_FORMS);
+
+/** A word this long is known through a slip. */
+const LONG = 10;
+const LONG_LEGAL_FORMS = LEGAL_FORMS.filter((form) => form.length >= LONG);
 
 export const START_OF_A_LEGAL_FORM = new Set(
   LEGAL_FORMS.flatMap((form) => Array.from(form, (_, index) => form.slice(0, index + 1))),
@@ -60,7 +68,9 @@ export const CRAFT = new Set(list('mv mt v t vessel ship tanker yacht aircraft')
 
 export function roleOf(key: string): Role {
   if (numberIn(key) !== undefined) return 'number';
-  return key.length === 1 ? 'initial' : (ROLES.get(key) ?? 'name');
+  if (key.length === 1) return 'initial';
+  const isLegalForm = key.length >= LONG && LONG_LEGAL_FORMS.some((form) => withinOneSlip(form, key));
+  return ROLES.get(key) ?? (isLegalForm ? 'filler' : 'name');
 }
 
 /** The same for "3", "03", "3rd", "III", "three" and "third". */

@@ -29,16 +29,17 @@ export class WholeNames {
   /** Each name, with how alike it is, from 0 to 1. */
   find(words: Word[]): Map<number, number> {
     const [letters, sorted] = formsOf(words);
-    const found = new Map<number, number>();
-    const compare = (name: number) => {
-      const listed = this.letters[name] as string;
-      if (listed === letters || this.sorted[name] === sorted) found.set(name, 1);
-      else if (listed.length > 2 && withinOneSlip(listed, letters)) found.set(name, 1 - 1 / listed.length);
-    };
-    this.index.each(hashOf(0, sorted), compare);
+    const near = new Set<number>();
+    this.index.each(hashOf(0, sorted), (name) => near.add(name));
     for (let length = letters.length - 1; length <= letters.length + 1; length++) {
       if (length !== letters.length && Math.min(length, letters.length) < SHORT) continue;
-      for (const hash of endsOf(letters, length)) this.index.each(hash, compare);
+      for (const hash of endsOf(letters, length)) this.index.each(hash, (name) => near.add(name));
+    }
+    const found = new Map<number, number>();
+    for (const name of near) {
+      const listed = this.letters[name] as string;
+      if (listed === letters || this.sorted[name] === sorted) found.set(name, 1);
+      else if (listed.length > 1 && withinOneSlip(listed, letters)) found.set(name, 1 - 1 / listed.length);
     }
     return found;
   }

@@ -1,4 +1,4 @@
-import { joinTerms, termOf, type Term } from './term.js';
+import { joinTerms, termOf, termOfNumber, type Term } from './term.js';
 import { LEGAL_FORM, START_OF_A_LEGAL_FORM, numberIn, roleOf, type Role } from './vocabulary.js';
 
 export interface Word {
@@ -14,6 +14,10 @@ const PLAIN_WORD = /[a-z\d]+(?:['`][a-z]+)*/gi;
 const SYLLABLE = '[\\p{Script=Han}가-힣]';
 const LETTER = `(?:(?!${SYLLABLE})[\\p{L}\\p{N}\\p{M}])`;
 const WORD = new RegExp(`${SYLLABLE}|ال(?=\\p{L}{3})|${LETTER}+(?:['\`’‘]${LETTER}+)*`, 'gu');
+const LONG_NUMBER = /^[1-9]\d{3,}$/;
+const LETTERS: Record<string, string> = { '@': 'a', $: 's', '!': 'i' };
+/** Not the sign of an e-mail address. */
+const SIGN_FOR_A_LETTER = /(?<=[a-z])(?:[$!]|@(?![\w-]{1,63}\.[a-z]))(?=[a-z$])/gi;
 const ARABIC_ARTICLE: Word = { text: 'ال', term: { ...termOf('ال'), key: 'al' }, role: 'filler' };
 
 /** Remembers each word that it has read, so that equal words share one `Word`. */
@@ -26,9 +30,10 @@ export class WordReader {
 
   /** The words of a text. Those of a legal form are fillers. */
   read(text: string): Word[] {
+    const spelled = text.replace(SIGN_FOR_A_LETTER, (sign) => LETTERS[sign] ?? sign);
     const written = PLAIN.test(text)
-      ? text.match(PLAIN_WORD)
-      : text
+      ? spelled.match(PLAIN_WORD)
+      : spelled
           .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
           .normalize('NFKC')
           .match(WORD);
@@ -41,8 +46,10 @@ export class WordReader {
   }
 
   private learn(text: string): Word {
+    // Each invoice has a number of its own, which is not worth remembering.
+    if (LONG_NUMBER.test(text)) return { text, role: 'number', term: termOfNumber(text) };
     const term = termOf(text);
-    const isSyllable = text.length === 1 && term.script === 'other' && term.folded.length > 1;
+    const isSyllable = term.script === 'syllabic';
     const role = isSyllable ? 'name' : roleOf(term.key);
     const key = role === 'number' ? (numberIn(term.key) as string) : term.key;
     const word = { text, role, term: key === term.key ? term : { ...termOf(key), folded: term.folded } };
@@ -54,6 +61,10 @@ export class WordReader {
 /** Whether a word helps to say who is meant. */
 export function isCore({ role }: Word): boolean {
   return role === 'name' || role === 'generic';
+}
+
+export function isName(word: Word | undefined): boolean {
+  return word?.role === 'name';
 }
 
 /** A name must have something to be known by: the letters of "A.B.C. Company" make a word, and "The Limited" is one. */
@@ -78,7 +89,9 @@ function markLegalForms(words: Word[]): Word[] {
     for (let next = first; next < words.length; next++) {
       letters += (words[next] as Word).term.key;
       if (!START_OF_A_LEGAL_FORM.has(letters)) break;
-      if (LEGAL_FORM.has(letters)) end = next + 1;
+      // "A.B." is a legal form, but not in "A.B.C.".
+      const goesOn = words[next]?.role === 'initial' && words[next + 1]?.role === 'initial';
+      if (LEGAL_FORM.has(letters) && !goesOn) end = next + 1;
     }
     for (let at = first; at < end; at++) words[at] = { ...(words[at] as Word), role: 'filler' };
     first = Math.max(first, end - 1);
