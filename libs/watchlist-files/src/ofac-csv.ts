@@ -53,6 +53,11 @@ export async function readOfacCsv(files: TextFile[]): Promise<Omit<ReadList, 'so
     if (repeat) refuse(main.file, `has the entry ${id} twice`);
     const [name = '', type = '', programmes = '', , callSign = '', , , , , , start = ''] = row;
     const [[rest] = []] = rowsOf('SDN_COMMENTS.CSV', id);
+    // Any of the files, cut off in its second cell, looks like this one.
+    if (rest !== undefined && start.length < 0.9 * REMARKS_LENGTH) {
+      const { file } = tables.get('SDN_COMMENTS.CSV') as Table;
+      refuse(file, `is cut off, or is from another day: it continues the remarks of ${id}, which are whole`);
+    }
     // Cells are trimmed, so a space at the cut has to be put back.
     const remarks = rest === undefined ? start : start.padEnd(REMARKS_LENGTH) + rest;
     const { identifiers, ...details } = detailsInRemarks(remarks);

@@ -14,6 +14,7 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
  * together; every other file is a list. If any file is at fault, it throws a `Refusal` that names it.
  */
 export async function readWatchlists(files: ListFile[], source?: string): Promise<ReadList[]> {
+  if (files.length === 0) refuse({ name: 'files' }, 'name at least one file');
   const texts = files.map(decode);
   const ofacFiles = texts.filter(isOfacCsv);
   const lists: ReadList[] = [];

@@ -3,6 +3,8 @@ import { SaxesParser } from 'saxes';
 import { SLICE_LENGTH, refuse, type TextFile } from './list-file.js';
 
 const MAX_DEPTH = 20;
+/** The UN's list is published with some. Only its publisher could mend them, and a name still matches without. */
+const LOST_LETTER = '\uFFFD';
 
 export class XmlElement {
   readonly children: XmlElement[] = [];
@@ -19,7 +21,7 @@ export class XmlElement {
   }
 
   texts(...path: string[]): string[] {
-    return this.all(...path).map(({ content }) => content.trim());
+    return this.all(...path).map(({ content }) => content.replaceAll(LOST_LETTER, '').trim());
   }
 
   text(name: string): string {
