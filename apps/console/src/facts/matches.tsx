@@ -26,7 +26,8 @@ const LIKENESSES = new Map([
   ['joined', 'is, but for spaces,'],
   ['initial', 'shares an initial with'],
   ['shortened', 'is a longer or shorter form of'],
-  ['number', 'is the same number as'],
+  ['variant', 'is another form of'],
+  ['number', 'is in the same series as'],
 ]);
 
 export function Matches({ matches }: { matches: Match[] }) {
@@ -56,7 +57,11 @@ function Comparison({ match }: { match: Match }) {
     <Stack gap="sm">
       <div className={classes.pair}>
         <Name
-          label={`In the payment · ${FIELDS.get(match.field) ?? labelOf(match.field)}`}
+          label={
+            match.field === 'name'
+              ? 'As typed'
+              : `In the payment · ${FIELDS.get(match.field) ?? labelOf(match.field)}`
+          }
           text={match.screenedText}
           words={[...matchedWords, ...words.map(({ screened }) => screened)]}
         />
