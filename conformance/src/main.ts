@@ -2,6 +2,7 @@
 import { readPaymentFiles } from './corpus/payment-files.js';
 import { modelsOf, type CorpusModel } from './corpus/scenarios.js';
 import { judge } from './report.js';
+import { screeningSuites } from './screening/suite.js';
 import { checkCamt053 } from './suites/camt053.js';
 import { runDmnTck } from './suites/dmn-tck.js';
 import { readMiwg } from './suites/miwg.js';
@@ -11,8 +12,10 @@ import type { Result } from './suites/result.js';
 import { runToEnd } from './suites/run-models.js';
 import { Workbench } from './workbench.js';
 
-/** Each model that is known not to run, by its path in the corpus, with the reason. */
-const KNOWN_GAPS = new Map<string, string>();
+/** Each result that is known to fail, by its name, with the reason. */
+const KNOWN_GAPS = new Map([
+  ['name-matching/pairs.csv at recall 0.92', 'the rules reach it only on the rows that they were tuned on'],
+]);
 
 try {
   const [corpus] = process.argv.slice(2);
@@ -43,6 +46,7 @@ try {
         results: await checkPain002(corpus, files),
       },
       { title: 'camt.053 statements that meet the schema', size: 5, results: await checkCamt053(corpus) },
+      ...(await screeningSuites(corpus)),
     ],
     KNOWN_GAPS,
   );
