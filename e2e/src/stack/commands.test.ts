@@ -377,6 +377,10 @@ test('demo uses the stack that is up', async () => {
   });
   const [review] = (await stack.client('auditor').listCases(payments.reviewed.correlationId)).data;
   expect(review.votes.map((vote) => vote.subject)).toEqual(['officer-1', 'officer-2']);
+  const { data } = await stack.client('auditor').listTasks({ size: 100 });
+  expect(data.map((task) => task.processDefinitionKey)).toEqual(
+    expect.arrayContaining(['sanctions-review', 'risk-review', 'return-review', 'release-review', 'loan']),
+  );
 });
 
 test('reconcile names an account whose position has been tampered with', async () => {

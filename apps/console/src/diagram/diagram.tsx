@@ -4,6 +4,7 @@ import { ActionIcon, Group, Text } from '@mantine/core';
 import { IconMaximize, IconMinus, IconPlus, IconSchemaOff } from '@tabler/icons-react';
 import { useEffect, useRef, useState } from 'react';
 import type { Activity } from '../api/shapes.js';
+import { withLayout } from '../models/with-layout.js';
 import { Empty } from '../ui/empty.js';
 import { TokenViewer } from './token-viewer.js';
 
@@ -15,8 +16,17 @@ export default function Diagram({ xml, activities }: { xml: string; activities: 
 
   useEffect(() => {
     const opened = new TokenViewer(container.current as HTMLElement);
-    opened.open(xml).then(() => setViewer(opened), setFailure);
-    return () => opened.destroy();
+    let wanted = true;
+    withLayout(xml)
+      .then(async (drawn) => {
+        if (wanted) await opened.open(drawn);
+        if (wanted) setViewer(opened);
+      })
+      .catch(setFailure);
+    return () => {
+      wanted = false;
+      opened.destroy();
+    };
   }, [xml]);
   useEffect(() => viewer?.show(activities), [viewer, activities]);
 

@@ -14,7 +14,11 @@ export default function inbox(desk) {
     await modeller.deploy(EXPENSES_MODEL);
     const tab = await desk.open('lender');
     await tab.page.getByText('Nothing is waiting for you').waitFor();
-    await tab.expectAccessible('inbox-empty');
+    await tab.page.route('**/process-api/inbox?*', (route) => route.abort());
+    await tab.page.reload();
+    await tab.page.getByText('Could not load the inbox').waitFor();
+    await tab.expectAccessible('inbox-failed');
+    await tab.page.unrouteAll();
     for (let claim = 1; claim <= 27; claim++) {
       const variables = {
         purpose: 'Travel',

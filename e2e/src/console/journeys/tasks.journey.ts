@@ -40,6 +40,7 @@ export default function tasks(desk) {
     await tab.page.getByRole('button', { name: 'Add new' }).click();
     await tab.page.getByRole('textbox', { name: 'Name' }).fill('approved');
     await tab.page.getByRole('textbox', { name: 'Value' }).fill('true');
+    await tab.panel('Process').locator('[data-container-id="look"] .token').waitFor();
     await tab.expectAccessible('task-bare');
     await tab.button('Complete task').click();
 
