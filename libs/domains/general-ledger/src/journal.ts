@@ -1,4 +1,4 @@
-import { sql, toJson, type Transaction } from '@countersign/database';
+import { sql, type Transaction } from '@countersign/database';
 import { conflict, digestOf, undone, type Outcome, type SignedLine } from '@countersign/domain-kit';
 
 export type Command = { correlationId: string } & (
@@ -47,11 +47,19 @@ export async function applyCommands(
   const entries = decisions.flatMap(({ entry }) => entry ?? []);
   if (entries.length > 0) {
     entries.sort((a, b) => (a.correlationId < b.correlationId ? -1 : 1));
+    const heads = entries.map(({ correlationId, isReversal, digest }) => ({
+      correlationId,
+      isReversal,
+      digest,
+    }));
+    // Amounts are made text here: a replacer for bigints takes JSON.stringify off its fast path.
     const lines = entries.flatMap(({ correlationId, lines }) =>
-      lines.map((line, index) => ({ correlationId, number: index + 1, ...line })),
+      lines.map(({ accountId, currency, amountMinor }, index) => {
+        return { correlationId, number: index + 1, accountId, currency, amountMinor: String(amountMinor) };
+      }),
     );
     const reversed = entries.filter(({ isReversal }) => isReversal).map(({ correlationId }) => correlationId);
-    tx.send(append, [toJson(entries.map(({ lines, ...entry }) => entry)), toJson(lines), reversed, now]);
+    tx.send(append, [JSON.stringify(heads), JSON.stringify(lines), reversed, now]);
   }
   return decisions.map(({ answer }) => answer);
 }
@@ -72,7 +80,7 @@ function decide(
 
   const { lines } = command;
   const digest = digestOf(
-    lines.map(({ accountId, currency, amountMinor }) => [accountId, currency, amountMinor]),
+    lines.map(({ accountId, currency, amountMinor }) => `${amountMinor} ${currency} ${accountId}`).join('\n'),
   );
   if (!recorded) return { answer: {}, entry: { correlationId, isReversal: false, digest, lines } };
   if (recorded.digest !== null && recorded.digest !== digest) return { answer: conflict };
