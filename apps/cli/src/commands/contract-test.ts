@@ -45,7 +45,7 @@ export default async function contractTest(options: Options, domain: SuiteName):
     '--hold-seconds': options.holdSeconds,
   });
   const settings = readEnvironment(environment);
-  const suite = narrowed(SUITES[domain] as Suite<unknown>, options.only);
+  const suite = narrowed(SUITES[domain], options.only);
   const calling = { tokens: await tokensOf(settings, options), tls: settings, deadlineMs: DEADLINE_MS };
   const nodes = [address, secondAddress].map((at) => connect(suite.definition, { address: at, ...calling }));
 

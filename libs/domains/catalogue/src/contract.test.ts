@@ -1,37 +1,14 @@
-import { SUITES, runSuite } from '@countersign/contract-suite';
+import { SUITES } from '@countersign/contract-suite';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { DOMAINS, loadList, resultsOf } from './testing/contract-runs.js';
 import { WAYS, startDomains } from './testing/domain-fixture.js';
-import { SABOTEURS } from './testing/saboteurs.js';
-
-const DOMAINS = [
-  ['position-keeping', 'positionKeeping'],
-  ['risk', 'risk'],
-  ['screening', 'screening'],
-  ['general-ledger', 'generalLedger'],
-];
-
-async function resultsOf(suite, nodes) {
-  const results = [];
-  for await (const result of runSuite(suite, {
-    nodes,
-    currency: 'EUR',
-    listedName: 'Listed Trading',
-    holdMs: 20,
-  }))
-    results.push(result);
-  return results;
-}
 
 describe.each(WAYS)('what every domain promises, %s', (way) => {
   let fixture, one, two;
   beforeAll(async () => {
     fixture = await startDomains(way);
     [one, two] = fixture.nodes;
-    await one.screening.updateWatchlist({
-      source: 'test',
-      actor: 'test',
-      entries: [{ id: '1', name: 'Listed Trading', aliases: [], programmes: [] }],
-    });
+    await loadList(one);
   });
   afterAll(() => fixture.close());
 
@@ -45,23 +22,5 @@ describe.each(WAYS)('what every domain promises, %s', (way) => {
     const accountIds = ['blocked-funds', 'clearing', 'deposits'].map((purpose) => `internal:${purpose}:EUR`);
     const { accounts } = await one.positionKeeping.retrieveFinancialPositionLog({ accountIds });
     expect(accounts.map(({ available }) => available.value)).toEqual(['0.00', '0.00', '0.00']);
-  });
-
-  if (way !== 'in process') return;
-
-  describe.each(DOMAINS)('the suite fails a %s that breaks', (name, key) => {
-    const { checks } = SUITES[name];
-
-    test.each(checks.map((check) => [check.id, check]))('%s', async (id, check) => {
-      const broken = { ...one[key], ...SABOTEURS[name][id](one[key]) };
-      // These two look at what other checks have left behind.
-      const before = ['totals', 'tidy'].includes(id) ? [checks[0]] : [];
-      const results = await resultsOf({ ...SUITES[name], checks: [...before, check] }, [broken]);
-      expect(results.at(-1)).toMatchObject({
-        id,
-        outcome: 'broken',
-        detail: expect.stringMatching(/^Expected|whole list is refused|undoes nothing|Deadlock/),
-      });
-    });
   });
 });

@@ -1,71 +1,66 @@
 import { setTimeout } from 'node:timers/promises';
+import { SUITES } from '@countersign/contract-suite';
 import { domain } from '@countersign/contracts';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { DOMAINS, loadList, resultsOf } from './testing/contract-runs.js';
+import { startDomains } from './testing/domain-fixture.js';
 
 const { CONFLICT, INVALID } = domain.RefusalCause;
 
-type Json = any; // eslint-disable-line @typescript-eslint/no-explicit-any
-
-/** Given a sound implementation, the methods to put in place of its own. */
-type Saboteur = (real: Json) => Record<string, (request: Json) => Promise<Json>>;
+// A saboteur is given a sound implementation, and returns the methods to put in place of its own.
 
 /** The first list in a request or a response. */
-const listOf = (message: Json): Json[] => Object.values(message).find(Array.isArray) ?? [];
+const listOf = (message) => Object.values(message).find(Array.isArray) ?? [];
 
-function withList(message: Json, list: Json[]): Json {
+function withList(message, list) {
   return { ...message, [Object.keys(message).find((key) => Array.isArray(message[key])) ?? '']: list };
 }
 
 /** Changes each item of the request on its way in. */
-const misreading =
-  (method: string, change: (item: Json) => Json): Saboteur =>
-  (real) => ({ [method]: (request) => real[method](withList(request, listOf(request).map(change))) });
+const misreading = (method, change) => (real) => ({
+  [method]: (request) => real[method](withList(request, listOf(request).map(change))),
+});
 
 /** Changes each item of the response on its way out. */
-const misreporting =
-  (method: string, change: (answer: Json) => Json): Saboteur =>
-  (real) => ({
-    async [method](request) {
-      const response = await real[method](request);
-      return withList(response, listOf(response).map(change));
-    },
-  });
+const misreporting = (method, change) => (real) => ({
+  async [method](request) {
+    const response = await real[method](request);
+    return withList(response, listOf(response).map(change));
+  },
+});
 
 /** Gives each repeat a key of its own, as a system does that remembers nothing. */
-const forgetting =
-  (method: string): Saboteur =>
-  (real) => {
-    const times = new Map<string, number>();
-    return misreading(method, (item) => {
-      const earlier = times.get(item.correlationId) ?? 0;
-      times.set(item.correlationId, earlier + 1);
-      return earlier ? { ...item, correlationId: `${item.correlationId}-${earlier}` } : item;
-    })(real);
-  };
+const forgetting = (method) => (real) => {
+  const times = new Map();
+  return misreading(method, (item) => {
+    const earlier = times.get(item.correlationId) ?? 0;
+    times.set(item.correlationId, earlier + 1);
+    return earlier ? { ...item, correlationId: `${item.correlationId}-${earlier}` } : item;
+  })(real);
+};
 
 /** Says that it has undone a step, and has not, wherever `skips` says so. */
-const skippingUndo =
-  (step: string, undo: string, skips: (state?: 'running' | 'ended') => boolean): Saboteur =>
-  (real) => {
-    const states = new Map<string, 'running' | 'ended'>();
-    return {
-      async [step](request) {
-        for (const { correlationId } of listOf(request)) states.set(correlationId, 'running');
-        const response = await real[step](request);
-        for (const { correlationId } of listOf(request)) states.set(correlationId, 'ended');
-        return response;
-      },
-      ...misreading(undo, (id) => (skips(states.get(id)) ? `${id}-other` : id))(real),
-    };
+const skippingUndo = (step, undo, skips) => (real) => {
+  const states = new Map();
+  return {
+    async [step](request) {
+      for (const { correlationId } of listOf(request)) states.set(correlationId, 'running');
+      const response = await real[step](request);
+      for (const { correlationId } of listOf(request)) states.set(correlationId, 'ended');
+      return response;
+    },
+    ...misreading(undo, (id) => (skips(states.get(id)) ? `${id}-other` : id))(real),
   };
+};
 
-const refusing = (cause: number, reasonCode: string) => ({ refusal: { cause, reasonCode, detail: '' } });
+const refusing = (cause, reasonCode) => ({ refusal: { cause, reasonCode, detail: '' } });
 
-const hiding = (method: string, hidden: (refusal: Json) => boolean) =>
+const hiding = (method, hidden) =>
   misreporting(method, (answer) =>
     answer.refusal && hidden(answer.refusal) ? { ...answer, refusal: undefined } : answer,
   );
 
-function ofStep(name: string, step: string, undo: string, retrieve: string): Record<string, Saboteur> {
+function ofStep(name, step, undo, retrieve) {
   return {
     [`${name}.once`]: (real) => {
       let calls = 0;
@@ -91,7 +86,7 @@ function ofStep(name: string, step: string, undo: string, retrieve: string): Rec
   };
 }
 
-const positionKeeping: Record<string, Saboteur> = {
+const positionKeeping = {
   ...ofStep('reserve', 'initiateReservation', 'controlReservation', 'retrieveReservation'),
   'reserve.refusal': forgetting('initiateReservation'),
   'reserve.lasts': (real) => ({
@@ -137,7 +132,7 @@ const positionKeeping: Record<string, Saboteur> = {
 
 const ASSESS = 'evaluateFraudEvaluationAssessment';
 
-const risk: Record<string, Saboteur> = {
+const risk = {
   ...ofStep('assess', ASSESS, 'controlFraudEvaluationAssessment', 'retrieveFraudEvaluationAssessment'),
   'assess.refusal': forgetting(ASSESS),
   totals(real) {
@@ -153,14 +148,14 @@ const risk: Record<string, Saboteur> = {
 const SCREEN = 'evaluateRegulatoryComplianceAssessment';
 const CLOSE = 'controlRegulatoryComplianceAssessment';
 
-const screening: Record<string, Saboteur> = {
+const screening = {
   ...ofStep('screen', SCREEN, CLOSE, 'retrieveRegulatoryComplianceAssessment'),
   'screen.hits': misreporting(CLOSE, (closure) => ({ ...closure, roundsWithAHit: [] })),
 };
 
 const POST = 'captureFinancialBookingLog';
 
-const generalLedger: Record<string, Saboteur> = {
+const generalLedger = {
   ...ofStep('post', POST, 'controlFinancialBookingLog', 'retrieveFinancialBookingLog'),
   'post.balanced': hiding(POST, ({ cause }) => cause === INVALID),
   'post.reversal': misreporting('retrieveFinancialBookingLog', (log) => ({
@@ -178,9 +173,33 @@ const generalLedger: Record<string, Saboteur> = {
 };
 
 /** For each check of each suite, a way to break the promise that it checks. */
-export const SABOTEURS = {
+const SABOTEURS = {
   'position-keeping': positionKeeping,
   risk,
   screening,
   'general-ledger': generalLedger,
 };
+
+let fixture, one;
+beforeAll(async () => {
+  fixture = await startDomains('in process');
+  [one] = fixture.nodes;
+  await loadList(one);
+});
+afterAll(() => fixture.close());
+
+describe.each(DOMAINS)('the suite fails a %s that breaks', (name, key) => {
+  const { checks } = SUITES[name];
+
+  test.each(checks.map((check) => [check.id, check]))('%s', async (id, check) => {
+    const broken = { ...one[key], ...SABOTEURS[name][id](one[key]) };
+    // These two look at what other checks have left behind.
+    const before = ['totals', 'tidy'].includes(id) ? [checks[0]] : [];
+    const results = await resultsOf({ ...SUITES[name], checks: [...before, check] }, [broken]);
+    expect(results.at(-1)).toMatchObject({
+      id,
+      outcome: 'broken',
+      detail: expect.stringMatching(/^Expected|whole list is refused|undoes nothing|Deadlock/),
+    });
+  });
+});
