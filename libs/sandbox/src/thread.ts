@@ -88,13 +88,11 @@ export async function serveScripts(load: (name: string) => unknown): Promise<voi
 
   /** QuickJS says where it failed only in the stack, and never what it was that is not a function. */
   function located(message: string, stack: string, source: string): string {
-    const [, line, column] = [...stack.matchAll(/<input>:(\d+):(\d+)/g)][0] ?? [];
+    const [, line, column] = /<input>:(\d+):(\d+)/.exec(stack) ?? [];
     if (!line) return message;
-    const before = source
-      .split('\n')
-      [Number(line) - 1]?.slice(0, Number(column) - 1)
-      .slice(-200);
-    const callee = message === 'not a function' ? /[\w$.]+$/.exec(before ?? '')?.[0] : undefined;
+    const text = source.split('\n')[Number(line) - 1] ?? '';
+    const before = text.slice(0, Number(column) - 1).slice(-200);
+    const callee = message === 'not a function' ? /[\w$.]+$/.exec(before)?.[0] : undefined;
     return `${callee ? `${callee} is ` : ''}${message} (line ${line} of the script)`;
   }
 

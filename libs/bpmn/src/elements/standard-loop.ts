@@ -34,7 +34,9 @@ export function readStandardLoop(activity: XmlElement, reader: Reader): Loop | u
         repeat(body, testsFirst);
         if (body.isEmpty) body.complete();
       },
-      childEnded: (body) => void repeat(body, true),
+      childEnded: (body): undefined => {
+        repeat(body, true);
+      },
     },
   };
 }

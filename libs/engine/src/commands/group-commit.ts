@@ -65,7 +65,10 @@ export class GroupCommit<Target> {
       await setImmediate();
       await new Promise<void>((next) => {
         const timer = setTimeout(next, PATIENCE_MS);
-        void this.commit(this.queue.splice(0, MAX_GROUP)).then(() => next(clearTimeout(timer)));
+        void this.commit(this.queue.splice(0, MAX_GROUP)).then(() => {
+          clearTimeout(timer);
+          next();
+        });
       });
     } while (this.queue.length > 0);
     this.draining = false;

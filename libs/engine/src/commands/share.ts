@@ -1,4 +1,4 @@
-import type { Parameter, Statement, Transaction, Write } from '@countersign/database';
+import { toJson, type Parameter, type Statement, type Transaction, type Write } from '@countersign/database';
 
 const PLAIN_READ = /^\s*SELECT\s(?!.*\bFOR (NO KEY |KEY )?(UPDATE|SHARE)\b)/s;
 
@@ -28,7 +28,7 @@ export class Share implements Transaction {
   async query<Row>(statement: Statement<Row> | string, parameters?: readonly Parameter[]): Promise<Row[]> {
     const text = typeof statement === 'string' ? statement : statement.text;
     if (this.writes.length > 0 || !PLAIN_READ.test(text)) this.leave();
-    const key = text + JSON.stringify(parameters);
+    const key = text + toJson(parameters ?? []);
     const rows = this.reads.get(key) ?? this.tx.query(statement, parameters);
     this.reads.set(key, rows);
     return (await rows) as Row[];
