@@ -44,6 +44,21 @@ test('stuck is what is overdue or has asked for a repair, and not what waits for
   await expect(operations.retry(undoing.id)).rejects.toThrow('It has ended meanwhile, as rejected.');
 });
 
+test('an undo is stuck after a withdrawn review too', async () => {
+  const { id } = await bench.pay({ amount: euros('10000.00') });
+  await bench.side.host.sagas.cancel('payment', operator, id, 0);
+  await bench.tell(id, (activity, call) =>
+    activity === 'releaseFunds' ? Promise.reject(new Stopped()) : call(),
+  );
+  await age(id, '2 hours');
+  expect((await operations.stuck()).total).toBe(0);
+  await bench.db.query("UPDATE conversation SET closed_at = closed_at - interval '90 minutes'");
+  expect((await operations.stuck()).items).toMatchObject([{ correlationId: id, undoing: true }]);
+  expect((await bench.side.timelines.read(operator, id)).explanation.waitsFor).toBe(
+    'Release the funds, in Position Keeping',
+  );
+});
+
 test('each ending is counted once, and latency leaves out the wait for people', async () => {
   const debtorAccount = await bench.account('1000');
   for (const [interval, value] of [

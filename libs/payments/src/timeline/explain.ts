@@ -26,9 +26,12 @@ const NOT_AGAIN = 'Do not send it again under another CorrelationID: both could 
 
 /** Where a saga stands, what it waits for, and what can safely be done. */
 export function explain(situation: Situation): Explanation {
-  const { run } = situation;
+  const { run, inside } = situation;
   if (run.endedAt) return explainEnding(situation);
-  const open = run.status === 'in_review' ? explainReview(situation) : explainProcessing(situation);
+  // A saga whose review was withdrawn stays in_review while it unwinds.
+  const undoing = run.unwinding && inside && !inside.conversations.some(waitsForPeople);
+  const open =
+    run.status === 'in_review' && !undoing ? explainReview(situation) : explainProcessing(situation);
   const cancel = run.cancelRequested ? ' A cancel has been asked for.' : '';
   return { since: run.statusAt, ...open, standing: open.standing + cancel };
 }
@@ -84,7 +87,7 @@ function explainReview({ run, inside, now, timeZone }: Situation): Explanation {
     const nextAction = `Wait${run.cancelRequested ? '' : ', or ask to cancel it'}. ${NOT_AGAIN}`;
     return { standing: 'It is in review.', waitsFor: "The bank's decision", nextAction };
   }
-  const open = inside.conversations.find(({ state, terms }) => state === 'open' && terms.kind !== 'notice');
+  const open = inside.conversations.find(waitsForPeople);
   if (!open) {
     return {
       standing: 'It is between two reviews, or about to unwind.',
@@ -153,6 +156,10 @@ function explainProcessing({ run, inside, paused, now, retryTailMs, timeZone }: 
         ? `See to ${culprit}; Temporal Web shows the last error. The saga then goes on by itself, so change no record by hand.`
         : wait,
   };
+}
+
+function waitsForPeople({ state, terms }: Conversation): boolean {
+  return state === 'open' && terms.kind !== 'notice';
 }
 
 function inWords(status: string): string {
