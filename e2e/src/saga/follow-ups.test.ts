@@ -99,7 +99,7 @@ test('by command, a referral is rejected at its deadline', async () => {
   expect(await bank.ended({ correlationId })).toMatchObject({ status: 'rejected', reason: 'AB03' });
 });
 
-test('over gRPC, a release that one officer rejects is asked for again, and two approve', async () => {
+test('over gRPC, a release that was cancelled, or that one officer rejects, is asked for again, and two approve', async () => {
   const order = await bank.inReview('hit');
   await bank.decide(order, 'block', ...OFFICERS);
   await bank.ended(order);
@@ -108,6 +108,13 @@ test('over gRPC, a release that one officer rejects is asked for again, and two 
   await expect(
     grpc(followUps.FollowUpServiceDefinition, 'client').initiateRelease({ ...request, correlationId: 'own' }),
   ).rejects.toMatchObject({ code: status.PERMISSION_DENIED });
+
+  const why = ['--authority', request.authority, '--note', request.note];
+  expect(
+    await stack.cli('release', order.correlationId, '--to', 'debtor', ...why, '--id', 'release-0'),
+  ).toMatchObject({ code: 0 });
+  await service.cancelRelease({ correlationId: 'release-0' });
+  await reaches('release-0', 'cancelled');
 
   for (const [correlationId, ending, ...votes] of [
     ['release-1', 'rejected', 'reject', 'officer-1'],

@@ -39,10 +39,10 @@ function Headlines() {
         known={SHOWN}
       />
       <Count
-        label="Breaks in the books"
+        label="Breaks"
         count={last?.breaks.length}
         known={999}
-        note={last && `Checked ${ago(last.startedAt)} ago`}
+        note={last && `Reconciled ${ago(last.startedAt)} ago`}
       />
     </Tiles>
   );
