@@ -1,5 +1,12 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { payments } from '@countersign/contracts';
+import { DEMO_ACCOUNTS } from '@countersign/local-stack';
+import { connect } from '@countersign/rpc';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { Client, Connection } from '@temporalio/client';
+import pg from 'pg';
 import { modelFile, personsTask } from '../seam/testing/models.js';
 import { spawnCli } from '../testing/cli.js';
 import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
@@ -58,3 +65,74 @@ test('events prints the changes of status from a cursor', async () => {
     child.kill();
   }
 });
+
+test('the audit commands export a case that Temporal has forgotten, and name what was tampered with', async () => {
+  const auditor = stack.client('auditor');
+  await stack.client('operator').cancelPayment('demo-held');
+  for (const officer of ['officer-1', 'officer-2'].map((user) => stack.client(user))) {
+    const [task] = (await officer.listTasks({ processInstanceBusinessKey: 'demo-held' })).data;
+    await officer.completeTask(task.id, { decision: 'reject', reason: 'It is the listed party.' });
+  }
+  await eventually(async () => expect((await auditor.listCases('demo-held')).data[0].saga).not.toBeNull());
+  const connection = await Connection.connect({ address: stack.urls.temporal });
+  const { workflowId } = await auditor.getPayment('demo-held');
+  await connection.workflowService.deleteWorkflowExecution({
+    namespace: 'default',
+    workflowExecution: { workflowId },
+  });
+  const workflow = new Client({ connection }).workflow.getHandle(workflowId);
+  await eventually(() => expect(workflow.describe()).rejects.toThrow('not found'), 90_000).finally(() =>
+    connection.close(),
+  );
+
+  const file = join(stack.folder, 'case.json');
+  expect(await stack.cli('audit', 'export', 'demo-held', '--out', file)).toMatchObject({ code: 0 });
+  const text = await readFile(file, 'utf8');
+  expect(JSON.parse(text)).toMatchObject({
+    payments: {
+      saga: { initiator: 'client' },
+      timeline: { entries: expect.arrayContaining([expect.objectContaining({ kind: 'undo' })]) },
+      trail: { entries: [{ actor: 'operator' }, { events: [{ type: 'done' }] }] },
+    },
+    tasks: { instances: [{ case: { outcome: 'reject' } }] },
+  });
+  expect(await json('audit', 'check', file)).toEqual({ whole: true, breaks: [] });
+  await writeFile(file, text.replaceAll('"actor": "operator"', '"actor": "client"'));
+  expect(await stack.cli('audit', 'check', file)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('Entry 1'),
+  });
+  await expect(stack.client('officer-1').audit.exportCase('demo-held')).rejects.toMatchObject({
+    status: 403,
+  });
+
+  const { id } = DEMO_ACCOUNTS.bakery;
+  const tokens = { token: () => stack.token('operator') };
+  const accounts = connect(payments.AccountServiceDefinition, {
+    address: stack.urls.paymentsGrpc,
+    tokens,
+    deadlineMs: 30_000,
+  });
+  await accounts
+    .deposit({ accountId: id, correlationId: 'by-grpc', amount: { value: '1.00', currency: 'EUR' } })
+    .finally(() => accounts.close());
+  const { items } = await auditor.audit.entries('payments', { subject: `accounts/${id}`, limit: 2 });
+  expect(items[1]).toMatchObject({ actor: 'operator', events: [{ request: 'AccountService.deposit' }] });
+
+  const { whole, witness } = await json('audit', 'verify');
+  expect(whole).toBe(true);
+  const database = new pg.Client(stack.urls.postgres);
+  await database.connect();
+  await database
+    .query(
+      `SET session_replication_role = replica; DELETE FROM tasks.cases WHERE correlation_id = 'demo-held';
+       UPDATE saga.audit_entries SET actor = 'client' WHERE subject = 'cases/demo-held' AND seq = 1`,
+    )
+    .finally(() => database.end());
+  expect(await stack.cli('audit', 'verify', '--witness', witness)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(
+      /payments +edited +cases\/demo-held.*\n +tasks +record +cases\/demo-held +The case has been removed/,
+    ),
+  });
+}, 180_000);

@@ -47,7 +47,9 @@ export async function verify(
 ): Promise<Verification> {
   const breaks: Break[] = [];
   let breakCount = 0;
-  const report = (found: Break) => void (++breakCount <= MAX_BREAKS && breaks.push(found));
+  const report = (found: Break) => {
+    if (++breakCount <= MAX_BREAKS) breaks.push(found);
+  };
 
   const { last, checkpoints } = await checkCheckpoints(tx, keys, witnesses, (detail) =>
     report({ kind: 'checkpoint', chain: null, subject: 'checkpoints', detail }),

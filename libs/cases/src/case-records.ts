@@ -24,7 +24,7 @@ const CASES = `
 
 /** The engine's records, and each case's facts, votes and notes, as a verification holds them against the trail. */
 export const CASE_RECORDS: Owner = {
-  subjectsOf: ENGINE_RECORDS.subjectsOf,
+  ...ENGINE_RECORDS,
 
   async *disagreements(tx) {
     yield* ENGINE_RECORDS.disagreements(tx);

@@ -97,7 +97,7 @@ function AuditedCase({ exported }: { exported: ExportedCase }) {
           ) : (
             <Timeline>
               {entries.map((entry) => (
-                <Entry key={entry.hash + entry.position} entry={entry} />
+                <Entry key={entry.hash} entry={entry} />
               ))}
             </Timeline>
           )}

@@ -22,9 +22,12 @@ export function AddFile({ taken, onAdd }: { taken: string[]; onAdd: (files: Mode
     setError(null);
   };
   const create = (file: ModelFile) => {
-    if (taken.includes(file.name)) return setError(new Error(`There is a file named ${file.name} already.`));
-    onAdd([file]);
-    close();
+    if (taken.includes(file.name)) {
+      setError(new Error(`There is a file named ${file.name} already.`));
+    } else {
+      onAdd([file]);
+      close();
+    }
   };
 
   return (

@@ -38,7 +38,7 @@ export function useDraft(id: string, live: DeployedFile[], start: ModelFile[]) {
     overtaken: liveIds.some((each) => !draft.basedOn.includes(each)),
     change: (next: (files: ModelFile[]) => ModelFile[]) =>
       setEdited((last) => ({ ...(last ?? begun), files: next((last ?? begun).files) })),
-    discard() {
+    discard: () => {
       sessionStorage.removeItem(key);
       setBegun(fresh);
       setEdited(null);

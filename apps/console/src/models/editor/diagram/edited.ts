@@ -90,7 +90,8 @@ export class Edited {
     const { element } = this;
     if (within) {
       const holder = this.extensions(within)[0] ?? this.addExtension(within, {});
-      return this.update(holder, { $children: change(holder.$children ?? []) });
+      this.update(holder, { $children: change(holder.$children ?? []) });
+      return;
     }
     const values = change(((element.extensionElements as Moddle | undefined)?.values ?? []) as Moddle[]);
     this.update(element, {

@@ -74,7 +74,9 @@ interface TypedProps {
 function Typed({ input, value, write, whyNot, ...labels }: TypedProps) {
   const [typed, setTyped] = useState<string>();
   const commit = useDebouncedCallback(
-    (next: string) => void (next !== value && !whyNot?.(next) && write(next)),
+    (next: string) => {
+      if (next !== value && !whyNot?.(next)) write(next);
+    },
     {
       delay: input === 'name' ? UNTIL_LEFT_MS : TYPING_PAUSE_MS,
       flushOnUnmount: true,
