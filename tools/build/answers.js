@@ -4,6 +4,8 @@ import { publish } from './files.js';
 import { TypeSchemas } from './type-schemas.js';
 
 const OUTPUT = 'dist/answers';
+/** Our own modules, and the packages whose types reach an answer. Reading the others would take most of the time. */
+const READ = /^(\.|@countersign\/|zod$|@nestjs\/common$)/;
 const STREAMS = ['StreamableFile', 'Readable'];
 
 /** Describes what each route answers, from its handler's return type and comment, for the services' OpenAPI documents. */
@@ -12,6 +14,7 @@ export default function buildAnswers(services) {
   const program = ts.createProgram(
     services.map((service) => fromRoot(`apps/${service}/src/start.ts`)),
     options,
+    hostOf(options),
   );
   const checker = program.getTypeChecker();
   const sources = program.getSourceFiles().filter((file) => !file.isDeclarationFile);
@@ -24,6 +27,18 @@ export default function buildAnswers(services) {
     return { path: fromRoot(OUTPUT, `${service}.json`), contents };
   });
   return { inputs: sources.map(({ fileName }) => fileName), outputs: publish(files, OUTPUT) };
+}
+
+function hostOf(options) {
+  const host = ts.createCompilerHost(options);
+  const cache = ts.createModuleResolutionCache(root, host.getCanonicalFileName, options);
+  host.resolveModuleNameLiterals = (names, from) =>
+    names.map(({ text }) =>
+      READ.test(text)
+        ? ts.resolveModuleName(text, from, options, host, cache, undefined, ts.ModuleKind.ESNext)
+        : { resolvedModule: undefined },
+    );
+  return host;
 }
 
 function answersOf(checker, controllers) {
