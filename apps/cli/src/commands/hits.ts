@@ -11,7 +11,8 @@ export default async function hits(options: CommonOptions & HitQuery & { as: str
     const all = await allItems<StoppedHit>((last, limit) =>
       screening.hits({ ...query, after: last?.correlationId, limit }),
     );
-    return printResult(options, all, '');
+    printResult(options, all, '');
+    return;
   }
   const { body } = await screening.exportHits(query);
   if (body) await pipeline(body, process.stdout, { end: false });

@@ -47,7 +47,7 @@ const COLUMNS: Column<Clearance>[] = [
   },
   {
     title: 'State',
-    width: 200,
+    width: 170,
     cell: ({ state, expiresAt, revokedAt }) => (
       <>
         <Badge color={state === 'active' ? 'green' : 'gray'}>{labelOf(state)}</Badge>
@@ -57,7 +57,7 @@ const COLUMNS: Column<Clearance>[] = [
       </>
     ),
   },
-  { title: 'Uses', width: 80, numeric: true, cell: ({ uses }) => uses },
+  { title: 'Uses', width: 60, numeric: true, cell: ({ uses }) => uses },
 ];
 
 export function ClearancesPage() {

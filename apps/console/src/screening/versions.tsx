@@ -33,8 +33,8 @@ export const VERSION_COLUMNS: Column<WatchlistVersion>[] = [
       </>
     ),
   },
-  { title: 'State', width: 190, cell: ({ state }) => <VersionState state={state} /> },
-  { title: 'Entries', width: 100, numeric: true, cell: ({ entries }) => formatCount(entries) },
+  { title: 'State', width: 155, cell: ({ state }) => <VersionState state={state} /> },
+  { title: 'Entries', width: 80, numeric: true, cell: ({ entries }) => formatCount(entries) },
   {
     title: 'Difference',
     optional: true,
@@ -43,7 +43,7 @@ export const VERSION_COLUMNS: Column<WatchlistVersion>[] = [
   },
   {
     title: 'Last imported',
-    width: 210,
+    width: 170,
     cell: ({ confirmedAt, loadedBy }) => (
       <>
         <Moment at={confirmedAt} />

@@ -50,7 +50,7 @@ export const hitQuery = z
   })
   .refine(({ from, to }) => !from || !to || from.slice(0, 10) <= to.slice(0, 10), {
     path: ['to'],
-    message: 'must not be before "from"',
+    error: 'must not be before "from"',
   });
 
 /** Either decision ends a saga, so each has at most one. */

@@ -26,6 +26,7 @@ const BETWEEN_PARTIES =
 const RUN_TOGETHER = /(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})|(?<=^\p{Lu})(?=\p{Lu} \p{Lu}\p{Ll})/gu;
 /** A long text is read in overlapping stretches, so that its cost grows with its length and no faster. */
 const STRETCH = 48;
+const SHORT_STRETCH = 12;
 const MAX_KNOWN_WORDS = 100_000;
 
 /** Finds listed names in a party's name, or in free text. Add every name first. */
@@ -60,10 +61,10 @@ export class NameFinder<Entry extends object> {
     const words = this.reader.read(text);
     const found = freeText ? [] : this.inName(words);
     if (freeText || words.length > STRETCH) {
-      for (let start = 0; start === 0 || start + STRETCH / 2 < words.length; start += STRETCH / 2)
-        found.push(...this.inFreeText(words.slice(start, start + STRETCH)));
+      found.push(...this.inFreeText(words));
     } else if (BETWEEN_PARTIES.test(text)) {
-      for (const part of text.split(BETWEEN_PARTIES)) found.push(...this.inName(this.reader.read(part)));
+      for (const part of new Set(text.split(BETWEEN_PARTIES)))
+        found.push(...this.inName(this.reader.read(part)));
     }
     const parted = freeText ? text : text.replace(RUN_TOGETHER, ' ');
     if (parted !== text) found.push(...this.inName(this.reader.read(parted)));
@@ -99,17 +100,25 @@ export class NameFinder<Entry extends object> {
     });
   }
 
+  /** Most names are short, and are looked for in short stretches, where fewer of them find their words by chance. */
   private inFreeText(words: Word[]): FoundName<Entry>[] {
+    if (words.length <= SHORT_STRETCH) return this.inStretch(words, 0, Infinity);
+    const short = SHORT_STRETCH / 2;
+    return [
+      ...stretchesOf(words, SHORT_STRETCH, short).flatMap((stretch) => this.inStretch(stretch, 0, short)),
+      ...stretchesOf(words, STRETCH, STRETCH / 2).flatMap((stretch) =>
+        this.inStretch(stretch, short + 1, Infinity),
+      ),
+    ];
+  }
+
+  private inStretch(words: Word[], shortest: number, longest: number): FoundName<Entry>[] {
     return this.index.candidates(words, true).flatMap((number) => {
       const name = this.nameAt(number);
+      const { length } = name.words;
+      if (length < shortest || length > longest) return [];
       // A word of the name may come up elsewhere in the text too, so each place is tried by itself.
-      const width = name.words.length + 4;
-      const found: FoundName<Entry>[] = [];
-      for (let start = 0; start === 0 || start + width - 2 < words.length; start += 2) {
-        const window = words.slice(start, start + width);
-        if (window.some(isCore)) found.push(...this.compare(window, name, true));
-      }
-      return found;
+      return stretchesOf(words, length + 4, 2).flatMap((place) => this.compare(place, name, true));
     });
   }
 
@@ -124,6 +133,11 @@ export class NameFinder<Entry extends object> {
   private nameAt(number: number): ListedName<Entry> {
     return this.names[number] as ListedName<Entry>;
   }
+}
+
+function stretchesOf(words: Word[], width: number, step: number): Word[][] {
+  const count = 1 + Math.max(0, Math.ceil((words.length - width) / step));
+  return Array.from({ length: count }, (_, index) => words.slice(index * step, index * step + width));
 }
 
 /** A person has no legal form: in "Ivanov S.A." the letters are initials. */

@@ -22,6 +22,8 @@ interface Alike {
   words: { listed: ListedWord; doubt: number }[];
   /** The names that write it as several words. */
   parted: number[];
+  /** How many names have it, in any spelling of the same sound. */
+  bearers: number;
 }
 
 const KEY = 0;
@@ -84,14 +86,19 @@ export class WordIndex {
   candidates(words: Word[], freeText: boolean): number[] {
     const { votes } = this;
     const core = words.filter(isCore);
-    for (const { term, role } of core) {
+    for (const [at, { term, role }] of core.entries()) {
+      // A sentence may repeat a word, and that finds no more of a name.
+      if (freeText && core.findIndex((word) => word.term === term) < at - 3) continue;
       const alike = this.alikeOf(term);
       votes.nextVoter();
       votes.cast(alike.parted, 2);
       for (const { listed, doubt } of alike.words) {
-        const { length } = listed.names;
-        const isSame = !freeText && listed.term.sound === term.sound;
-        votes.cast(listed.names, isSame && length <= RARE ? 2 : 1, isSame && length <= UNCOMMON);
+        const isSame = listed.term.sound === term.sound;
+        votes.cast(
+          listed.names,
+          isSame && !freeText && alike.bearers <= RARE ? 2 : 1,
+          isSame && alike.bearers <= UNCOMMON,
+        );
         if (core.length === 1 || (role === 'name' && doubt <= DOUBT_OF_A_LONE_WORD))
           votes.cast(listed.alone, 1);
       }
@@ -109,9 +116,12 @@ export class WordIndex {
     const initials = initialsOf(core);
     return votes.count((name, count, isAnchored) => {
       const listed = this.lengths[name] as number;
-      const needed = Math.min(listed, freeText ? Math.max(2, listed - 2) : core.length);
+      // Common words alone cannot make up for one that is missing.
+      if (freeText)
+        return count >= listed || (count >= Math.max(2, listed - 2) && (isAnchored || count >= 4));
+      const needed = Math.min(listed, core.length);
       if (count >= needed) return true;
-      if (freeText || count < needed - 1) return false;
+      if (count < needed - 1 || core.length > listed + 2) return false;
       // The index does not know words that are two slips apart or shortened, but those mostly begin alike.
       const both = initials | (this.initials[name] as number);
       const beginAlike = both === initials || both === this.initials[name];
@@ -135,10 +145,12 @@ export class WordIndex {
     if (known) return known;
     const near = new Set<ListedWord | undefined>(formsOf(term.key)?.map((form) => this.byKey.get(form)));
     eachNearHash(term, (hash) => this.near.each(hash, (index) => near.add(this.words[index])));
-    const alike: Alike = { words: [], parted: [] };
+    const alike: Alike = { words: [], parted: [], bearers: 0 };
     for (const listed of near) {
       const likeness = listed && likenessOf(term, listed.term);
-      if (likeness) alike.words.push({ listed, doubt: likeness.doubt });
+      if (!likeness) continue;
+      alike.words.push({ listed, doubt: likeness.doubt });
+      if (listed.term.sound === term.sound) alike.bearers += listed.names.length;
     }
     eachHashOf(term.key, term.skeleton, (hash) => this.joins.each(hash, (name) => alike.parted.push(name)));
     this.alike.set(term, alike);
