@@ -18,7 +18,7 @@ test('a full node answers 429 with a time to retry, also for work whose callers 
       return finished.promise;
     }
   }
-  const modules = [{ module: class {}, controllers: [Slow] }];
+  const modules = [{ module: Slow, controllers: [Slow] }];
   const app = await createHttpApp({ modules, readiness: {} });
   await app.listen(0, '127.0.0.1');
   const url = await app.getUrl();
