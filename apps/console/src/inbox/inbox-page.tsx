@@ -42,7 +42,10 @@ export function InboxPage() {
   // Others have finished the work that was on this page.
   const isPastEnd = inbox?.data.length === 0 && page > 1 && !query.isPlaceholderData;
   const turnBack = useEffectEvent(() => choose({}));
-  useEffect(() => void (isPastEnd && queueMicrotask(turnBack)), [isPastEnd]);
+  useEffect(() => {
+    // The address changes synchronously, which React does not allow inside an effect.
+    if (isPastEnd) queueMicrotask(() => turnBack());
+  }, [isPastEnd]);
 
   const actions = (
     <>

@@ -18,7 +18,7 @@ export function usePeople(): Colleague[] {
     queryKey: ['people'],
     async queryFn({ client }) {
       const introduce = async () => (await api.send('PUT', 'people/me', {})).ok;
-      await client.fetchQuery({ queryKey: ['introduced'], queryFn: introduce, staleTime: 'static' });
+      await client.query({ queryKey: ['introduced'], queryFn: introduce, staleTime: 'static' });
       return api.get<{ data: Colleague[] }>('people');
     },
     staleTime: FRESH_MS,

@@ -19,7 +19,10 @@ export async function startOtherProvider(consoleUrl: string) {
   provider.on('grant.success', ({ oidc }) => seen.grants.push(oidc.params?.grant_type));
   provider.on('refresh_token.destroyed', () => seen.revoked++);
   provider.use(async (context, next) => {
-    if (!context.path.startsWith('/interaction/')) return void (await next());
+    if (!context.path.startsWith('/interaction/')) {
+      await next();
+      return;
+    }
     seen.logins++;
     const grant = new provider.Grant({ accountId: STRANGER.subject, clientId: CLIENT });
     grant.addOIDCScope('openid profile');
