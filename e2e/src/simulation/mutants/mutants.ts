@@ -204,7 +204,7 @@ export const MUTANTS: Mutant[] = [
   {
     name: 'final-status-once',
     seed: 1,
-    edits: [runs('correlation_id = e.id AND ended_at IS NULL', 'correlation_id = e.id')],
+    edits: [runs('WHERE correlation_id = ANY ($1) AND ended_at IS NULL', 'WHERE correlation_id = ANY ($1)')],
   },
   {
     name: 'screen-after-hit',
