@@ -15,10 +15,24 @@ export class PartlyCommitted extends StepError {
   }
 }
 
+const lastCommits = new WeakMap<Transaction, { id: string; elementId: string }>();
+
+/** What `error` means if `tx` has committed in mid-segment, after which running it again would repeat that part. */
+export function afterCommitting(tx: Transaction, error: unknown): PartlyCommitted | undefined {
+  const last = lastCommits.get(tx);
+  return last && new PartlyCommitted(last.id, new StepError(last.elementId, error));
+}
+
 /** Commits, goes on in a new transaction on the same connection, and locks the instance again. */
-export async function commitSoFar({ db }: EngineContext, tx: Transaction, id: string): Promise<InstanceRow> {
+export async function commitSoFar(
+  { db }: EngineContext,
+  tx: Transaction,
+  id: string,
+  elementId: string,
+): Promise<InstanceRow> {
   // After a failed write, COMMIT would roll back without a word. Any other statement says so.
   await tx.query('SELECT');
+  lastCommits.set(tx, { id, elementId });
   const [, instance] = await Promise.all([
     tx.query('COMMIT AND CHAIN'),
     loadInstance(tx, 'lock', 'instance', id),

@@ -124,8 +124,9 @@ export class Command {
     const { context, tx, instance, run } = this;
     const { jobId, guards } = markCheckpoint(run, resume);
     await write(context, this, this.baseline, this.events);
-    const stored = await commitSoFar(context, tx, instance.id);
-    this.checkpoint = { jobId, elementId: run.stored.peek(resume.tokenId)?.elementId ?? '' };
+    const elementId = run.tokens.peek(resume.tokenId)?.elementId ?? '';
+    const stored = await commitSoFar(context, tx, instance.id, elementId);
+    this.checkpoint = { jobId, elementId };
     await this.loaded.reload(stored.state);
     Object.assign(instance, stored);
     run.changes.length = 0;

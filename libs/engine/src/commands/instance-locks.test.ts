@@ -106,3 +106,49 @@ test.each([
   const events = (await t.engine.auditTrail(auditor, id)).entries.flatMap((entry) => entry.events);
   expect(events.filter(({ type }) => type === 'signal-received')).toHaveLength(received);
 });
+
+/** The first write of an instance that holds this word loses a deadlock. */
+async function loseDeadlockAt(word) {
+  await t.db.query(`CREATE SEQUENCE ${word}`);
+  await t.db.query(`CREATE FUNCTION ${word}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    IF nextval('${word}') = 1 THEN RAISE deadlock_detected; END IF; RETURN NEW; END $$`);
+  await t.db.query(`CREATE TRIGGER ${word} BEFORE INSERT OR UPDATE ON instances FOR EACH ROW
+    WHEN (NEW.variables::text LIKE '%${word}%') EXECUTE FUNCTION ${word}()`);
+}
+
+test('what a signal starts has the same idempotency key after a deadlock, and another for the next signal', async () => {
+  await loseDeadlockAt('signalled');
+  const keys = [];
+  t.work.pay = ({ idempotencyKey }) => void keys.push(idempotencyKey);
+  await t.deploy(
+    `<startEvent id="on">${event('signal', 'due')}</startEvent>`,
+    serviceTask('pay'),
+    'on -> pay',
+  );
+  const send = () => t.engine.events.signal(operator, 'due', [{ name: 'signalled', value: true }]);
+  await send();
+  await send();
+  expect(keys).toEqual([keys[0], keys[0], expect.not.stringContaining(keys[0])]);
+});
+
+test('T9: a segment that loses a deadlock after it has committed is not run again', async () => {
+  await loseDeadlockAt('late');
+  let calls = 0;
+  t.work.pay = async ({ commit, setVariable }) => {
+    calls++;
+    await commit();
+    setVariable('late', true);
+  };
+  const id = await t.run(
+    userTasks('a') + serviceTask('pay') + boundary('asked', 'a', event('message', 'pay'), false),
+    'start -> a',
+    'asked -> pay',
+  );
+  await expect(t.engine.events.deliver(operator, id, { kind: 'message', name: 'pay' })).rejects.toMatchObject(
+    {
+      instanceId: id,
+      elementId: 'pay',
+    },
+  );
+  expect([calls, await t.rows('deadLetterJobs', id)]).toMatchObject([1, [{ elementId: 'pay' }]]);
+});

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sqlState, type Database, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { afterCommitting } from './checkpoint.js';
 import type { Command } from './command.js';
 import { loadInstance, rootIdOf, type InstanceRow, type Lookup } from './instance-row.js';
 
@@ -17,7 +18,8 @@ const DEADLOCK_ATTEMPTS = 4;
 
 /**
  * Runs the transactions of commands. Those that find their instance locked give their connection back and wait in line
- * in memory, so that one slow instance cannot use up the pool. One that loses a deadlock is run again.
+ * in memory, so that one slow instance cannot use up the pool. One that loses a deadlock is run again,
+ * unless a part of it has committed.
  */
 export class InstanceLocks {
   private readonly lines = new Map<string, LimitFunction>();
@@ -54,11 +56,17 @@ export class InstanceLocks {
 
   private async unlessLocked<Result>(work: Work<Result>, mode: Mode): Promise<Result | Locked> {
     for (let attempt = 1; ; attempt++) {
+      let begun: Transaction | undefined;
       try {
-        return await this.db.transaction((tx) => work(tx, (lookup, id) => this.lock(tx, mode, lookup, id)));
+        return await this.db.transaction((tx) => {
+          begun = tx;
+          return work(tx, (lookup, id) => this.lock(tx, mode, lookup, id));
+        });
       } catch (error) {
         if (error instanceof Locked) return error;
         if (!isDeadlock(error)) throw error;
+        const partly = begun && afterCommitting(begun, error);
+        if (partly) throw partly;
         if (attempt === DEADLOCK_ATTEMPTS)
           throw new Refusal(
             'overloaded',

@@ -1,6 +1,7 @@
 import { Roles, type Caller } from '@countersign/auth';
 import { Execution, LIMITS, deliver, type Variable } from '@countersign/bpmn';
 import { Refusal } from '@countersign/runtime';
+import { v7 as orderedUuid } from 'uuid';
 import { requireRole } from '../access.js';
 import { attempt } from '../audit/audit-trail.js';
 import type { Command } from '../commands/command.js';
@@ -20,8 +21,15 @@ export class Events {
   async signal(caller: Caller, name: string, payload: Variable[] = [], async = false): Promise<void> {
     requireRole(caller, 'send a signal', Roles.modellers, Roles.operators);
     checkSubmission(payload, expectedBy(undefined, null));
+    // What it starts has the same idempotency keys if the transaction is run again.
+    const causeKey = orderedUuid();
     await this.context.locks.transaction((tx) =>
-      new Triggers(this.context, tx, [], undefined, caller.subject).signal({ name, payload, async }),
+      new Triggers(this.context, tx, [], undefined, caller.subject).signal({
+        name,
+        payload,
+        async,
+        causeKey,
+      }),
     );
   }
 
