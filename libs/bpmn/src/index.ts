@@ -36,6 +36,7 @@ export { Execution } from './stepper/execution.js';
 export { cancel } from './stepper/ending.js';
 export { Migration } from './stepper/migration.js';
 export { moveTokens } from './stepper/move-tokens.js';
+export { passedOver } from './stepper/passed-over.js';
 export { Run, type RunContext } from './stepper/run.js';
 export type { InstanceState, Job, Operation, Subscription, Task, Token } from './stepper/state.js';
 export { TRANSIENT } from './stepper/state.js';

@@ -120,9 +120,18 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
 }
 
 /** Who may not do this task, by the rule of different people. */
-export function excludedUsers({ process, token }: Execution): string[] {
-  const excluding = process.doneBy.filter(({ elementId }) => token.task?.differentFrom.includes(elementId));
-  return [...new Set(excluding.map(({ user }) => user))];
+export function excludedUsers(execution: Execution): string[] {
+  return [...new Set(whoDid(execution, execution.token.task?.differentFrom ?? []))];
+}
+
+/** Whoever started a caller has started what it calls. */
+function whoDid(execution: Execution, elementIds: string[]): string[] {
+  const users = execution.process.doneBy.flatMap(({ elementId, user }) =>
+    elementIds.includes(elementId) ? user : [],
+  );
+  const own = execution.scopes.at(-1);
+  const caller = elementIds.includes(own?.token.startAt ?? '') ? own?.parent?.scopes.at(-1) : undefined;
+  return caller ? [...users, ...whoDid(caller, [caller.token.startAt ?? ''])] : users;
 }
 
 /** The task is taken from whoever has it, and offered to more groups. */

@@ -63,6 +63,6 @@ export function scopesOf({ scope }: FlowNode): FlowNode[] {
 }
 
 /** Its tokens at any depth, but not those of a process that it has called. */
-function within({ children }: Execution): Execution[] {
+export function within({ children }: Execution): Execution[] {
   return children.flatMap((child) => (child.token.process ? [] : [child, ...within(child)]));
 }

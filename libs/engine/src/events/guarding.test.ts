@@ -5,6 +5,7 @@ import {
   auditor,
   modeller,
   operator,
+  person,
   serviceTask,
   supervisor,
 } from '../testing/test-engines.js';
@@ -101,4 +102,53 @@ test('only an operator suspends or deletes a guarded instance', async () => {
   await instances.setSuspended(operator, id, true);
   await instances.delete(operator, id, 'withdrawn');
   expect(await t.openTasks(id)).toEqual([]);
+});
+
+const approver = (id, differentFrom = '') =>
+  `<userTask id="${id}" flowable:candidateGroups="compliance" countersign:differentFrom="${differentFrom}"/>`;
+
+test.each([
+  ['moved', [approver('check'), 'start -> first -> last -> check'], ['start -> check -> first -> last']],
+  ['added', ['start -> first -> last'], ['start -> check -> first -> last']],
+  ['looped', ['start -> first -> last'], ['start -> check -> first -> last', 'last -[again]-> check']],
+])('no migration leaves an approver behind a guarded instance: %s', async (key, before, after) => {
+  await deployApproved(key, ...PAYS, userTasks('first'), ...before);
+  const id = await t.start(key);
+  await t.complete(await t.taskAt(id, 'first'));
+  await approve(await deploy(key, ...PAYS, userTasks('first', 'check'), ...after));
+  await expect(t.engine.migrations.migrate(modeller, id, { to: { key } })).rejects.toThrow(
+    'pass over "check"',
+  );
+});
+
+test('a guarded instance migrates to meet a later approver, but not to forget who did a renamed task', async () => {
+  const chain = (first, ...more) => [
+    ...PAYS,
+    userTasks(first, 'wait') + approver('second', first),
+    [`start -> ${first} -> wait -> second`, ...more, 'last'].join(' -> '),
+    `last -[again]-> ${first}`,
+  ];
+  await deployApproved('chain', ...chain('first'));
+  const id = await t.start('chain');
+  await t.complete(await t.taskAt(id, 'first'));
+  const migrate = () => t.engine.migrations.migrate(modeller, id, { to: { key: 'chain' } });
+  await approve(await deploy('chain', ...chain('renamed')));
+  await expect(migrate()).rejects.toThrow('pass over "renamed"');
+  await approve(await deploy('chain', userTasks('third'), ...chain('first', 'third')));
+  await migrate();
+  await t.complete(await t.taskAt(id, 'wait'));
+  await expect(t.complete(await t.taskAt(id, 'second'))).rejects.toThrow('different person');
+});
+
+test('whoever started a process does not approve it in a process that it calls', async () => {
+  const starter = person('starter', 'modellers', 'compliance');
+  const called = await t.deploy(approver('approve', 'start'), 'start -> approve');
+  const key = await t.deploy(
+    userTasks('prepare') + `<callActivity id="k" calledElement="${called}"/>`,
+    'start -> prepare -> k',
+  );
+  await t.complete(await t.taskAt(await t.start(key, {}, starter), 'prepare'));
+  const { data } = await t.engine.list(auditor, 'openTasks', { processDefinitionKey: called });
+  await expect(t.complete(data[0].id, starter)).rejects.toThrow('different person');
+  await t.complete(data[0].id, supervisor);
 });

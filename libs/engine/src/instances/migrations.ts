@@ -1,5 +1,5 @@
 import { Roles, type Caller } from '@countersign/auth';
-import { Migration } from '@countersign/bpmn';
+import { Migration, passedOver } from '@countersign/bpmn';
 import { sql } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { maySee, requireRole } from '../access.js';
@@ -87,6 +87,9 @@ export class Migrations {
       // Or one person could lead an instance past the approvers while its model was theirs alone, and then move it.
       if ((await tx.query(approvedAllAlong, [process.process.instanceId])).length === 0)
         throw notAllowed('This instance began on a version that no second person had approved.');
+      const missed = passedOver(process, target.model).map((id) => `"${id}"`);
+      if (missed.length > 0)
+        throw notAllowed(`It would pass over ${missed.join(', ')}, so it must finish on its own version.`);
     }
     loaded.add(target);
     return {
