@@ -1,4 +1,4 @@
-import { Roles, hasRole, type Caller } from '@countersign/auth';
+import type { Caller } from '@countersign/auth';
 import type { payments } from '@countersign/contracts';
 import type { Domains } from '@countersign/domain-catalogue';
 import { accountChange, accountControl, accountStatus, newAccount } from '@countersign/domain-kit';
@@ -9,6 +9,7 @@ import { z } from 'zod';
 import type { Movement } from '../orders/payment-order.js';
 import { amount } from '../orders/payment-request.js';
 import { REASONS } from '../reasons.js';
+import { isStaff } from '../staff.js';
 import { DEPOSIT } from './deposit-saga.js';
 import type { FindAccount } from './find-account.js';
 import { paging } from './paging.js';
@@ -65,7 +66,7 @@ export class Accounts {
 
   async read(caller: Caller, id: string): Promise<AccountView> {
     const account = await this.findAccount(parseInternalAccount(id) ? id : customersId(id));
-    return account && (readsAll(caller) || account.debitableBy.includes(caller.subject))
+    return account && (isStaff(caller) || account.debitableBy.includes(caller.subject))
       ? account
       : notFound();
   }
@@ -73,7 +74,7 @@ export class Accounts {
   async list(caller: Caller, sent: unknown): Promise<payments.ListAccountsResponse> {
     const { accounts, next } = await this.domains.positionKeeping.retrieveAccounts({
       ...parseOrRefuse(accountsQuery, sent),
-      debitableBy: readsAll(caller) ? undefined : caller.subject,
+      debitableBy: isStaff(caller) ? undefined : caller.subject,
     });
     return { items: accounts, next: next || undefined };
   }
@@ -121,10 +122,6 @@ export class Accounts {
       amount,
     };
   }
-}
-
-function readsAll(caller: Caller): boolean {
-  return hasRole(caller, Roles.operators, Roles.auditors, Roles.compliance);
 }
 
 function customersId(id: string): string {

@@ -1,3 +1,4 @@
+import { optional } from '@countersign/iso20022';
 import { accountId, currencyCode } from '@countersign/money';
 import { correlationId, parseOrRefuse, plainText } from '@countersign/runtime';
 import { z } from 'zod';
@@ -30,10 +31,6 @@ const cursor = z.string().transform((text, context): Place => {
 export function cursorOf(last: Place): string {
   return Buffer.from(last.join(' ')).toString('base64url');
 }
-
-/** A form sends a field that was left blank as empty text. */
-const optional = <Schema extends z.ZodType>(schema: Schema) =>
-  z.preprocess((value) => (value === '' ? undefined : value), schema.optional());
 
 /** A payment must pass every filter that is given. */
 export const searchRequest = z.strictObject({
