@@ -34,9 +34,13 @@ export function requestOf(
     content,
     correlationId,
     initiator: 'caller' in starter ? starter.caller.subject : `model:${starter.model}`,
-    digest: hash('sha256', stableStringify([content]), 'base64url'),
+    digest: digestOfRequest(content),
     trace: currentTrace() ?? null,
   };
+}
+
+export function digestOfRequest(content: unknown): string {
+  return hash('sha256', stableStringify([content]), 'base64url');
 }
 
 export async function acceptRun(request: SagaRequest, now: Date): Promise<NewRun> {

@@ -1,4 +1,4 @@
-export { acceptRun, parseJson, requestOf, type Origin } from './accepting.js';
+export { acceptRun, digestOfRequest, parseJson, requestOf, type Origin } from './accepting.js';
 export type { Conversation } from './conversations/conversation.js';
 export { Conversations, type OpenReview } from './conversations/conversations.js';
 export { whyNotCounted } from './conversations/counting.js';

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import { Roles, hasRole, type Caller } from '@countersign/auth';
+import type { Caller } from '@countersign/auth';
 import { sql, type Database } from '@countersign/database';
 import { encodingName, writeStatusReport } from '@countersign/iso20022';
 import { Capacity, Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
 import type { SagaHost } from '@countersign/saga-host';
 import { z } from 'zod';
+import { isStaff } from '../staff.js';
 import type { Chunks } from './chunks.js';
 import { readLines, type LineView } from './file-lines.js';
 import { PAYMENT_FILE } from './file-saga.js';
@@ -58,7 +59,7 @@ export class PaymentFiles {
   ): Promise<FileView & { replayed?: true }> {
     const upload = { ...parseOrRefuse(uploadOptions, options), initiator: caller.subject, bytes };
     const { id, replayed, run } = await this.uploads.run(() =>
-      receiveFile(this.db, this.host.runs, upload, this.clock()),
+      receiveFile(this.db, this.host, upload, this.clock()),
     );
     if (run) this.host.sagas.launch(run);
     return { ...(await this.whenQuiet(caller, id)), ...(replayed && { replayed }) };
@@ -69,14 +70,14 @@ export class PaymentFiles {
     const [file] = z.uuid().safeParse(id).success
       ? await viewFiles(this.db, this.host, [id], this.clock())
       : [];
-    if (file && (file.initiator === caller.subject || seesAll(caller))) return file;
+    if (file && (file.initiator === caller.subject || isStaff(caller))) return file;
     throw new Refusal('not-found', 'There is no file with that id, or it is not yours to see.');
   }
 
   /** Newest first. */
   async list(caller: Caller, query: unknown): Promise<{ items: FileView[]; next?: string | undefined }> {
     const { after = '~', limit } = parseOrRefuse(fileQuery, query);
-    const rows = await (seesAll(caller)
+    const rows = await (isStaff(caller)
       ? this.db.query(pages.all, [after, limit + 1])
       : this.db.query(pages.own, [after, limit + 1, caller.subject]));
     const ids = rows.slice(0, limit).map(({ id }) => id);
@@ -134,8 +135,4 @@ export class PaymentFiles {
       await setTimeout(LOOK_AGAIN_MS);
     }
   }
-}
-
-function seesAll(caller: Caller): boolean {
-  return hasRole(caller, Roles.operators, Roles.auditors, Roles.compliance);
 }

@@ -2,9 +2,10 @@ import { createHash, hash } from 'node:crypto';
 import { sql, toJson, type Database } from '@countersign/database';
 import { FileRefusal, readPaymentFile, type FileEntry, type FileSummary } from '@countersign/iso20022';
 import { CHUNK_SIZE } from '@countersign/saga';
-import type { NewRun, Runs } from '@countersign/saga-host';
+import type { NewRun, SagaHost } from '@countersign/saga-host';
 import { currentTrace } from '@countersign/telemetry';
 import { v7 as uuid } from 'uuid';
+import { AlreadyPaid } from './already-paid.js';
 import { PAYMENT_FILE, type FileOrder } from './file-saga.js';
 
 export interface Upload {
@@ -43,13 +44,22 @@ const discard = sql("DELETE FROM payment_file WHERE id = $1 AND state = 'receivi
  * Stores a file's payments as they arrive, and accepts or refuses it at its end, in one commit. Until then it has
  * no effect, so an upload that breaks off is simply sent again.
  */
-export async function receiveFile(db: Database, runs: Runs, upload: Upload, now: Date): Promise<Received> {
+export async function receiveFile(
+  db: Database,
+  host: SagaHost,
+  upload: Upload,
+  now: Date,
+): Promise<Received> {
   const { initiator, name, reference } = upload;
   const id = uuid();
   const file = readPaymentFile(upload.bytes, upload.encoding);
   await db.query(begin, [id, initiator, name ?? null]);
   try {
-    const content = await stageChunks(db, id, file);
+    let alreadyPaid: AlreadyPaid | undefined;
+    const content = await stageChunks(db, id, file, async (entries) => {
+      if (file.summary.format !== 'csv' || reference !== undefined) return;
+      (alreadyPaid ??= await AlreadyPaid.by(db, host, initiator, now)).lookAmong(entries);
+    });
     const { summary } = file;
     const label = summary.messageId ?? reference;
     const identity = digestOf(label === undefined ? ['content', content] : ['label', label]);
@@ -63,9 +73,10 @@ export async function receiveFile(db: Database, runs: Runs, upload: Upload, now:
         tx.send(discard, [id]);
         return { id: earlier.id, replayed: true };
       }
+      alreadyPaid?.refuseIfRepeated();
       const run = runOf(id, initiator, digest, { transactions: summary.transactions }, now);
       tx.send(accept, [id, identity, digest, toJson(summary)]);
-      await runs.insertIn(tx, [run]);
+      await host.runs.insertIn(tx, [run]);
       return { id, replayed: false, run };
     });
   } catch (error) {
@@ -80,11 +91,17 @@ export async function receiveFile(db: Database, runs: Runs, upload: Upload, now:
 }
 
 /** Returns a digest of what the file means, which saving it in another way does not change. */
-async function stageChunks(db: Database, id: string, file: AsyncIterable<FileEntry[]>): Promise<string> {
+async function stageChunks(
+  db: Database,
+  id: string,
+  file: AsyncIterable<FileEntry[]>,
+  inspect: (entries: FileEntry[]) => Promise<void>,
+): Promise<string> {
   const content = createHash('sha256');
   let chunks = 0;
   let writing: Promise<unknown> = Promise.resolve();
   for await (const entries of inChunks(file)) {
+    await inspect(entries);
     content.update(JSON.stringify(entries.map(meaningOf)));
     // The next chunk is read while this one is written.
     await writing;
