@@ -186,6 +186,39 @@ describe('a file', () => {
     expect(await money()).toEqual(['49992.50', '0.00', '7.50']);
   });
 
+  test('that is mended and sent whole again is refused, and its mended rows alone are paid', async () => {
+    const { csv, money } = await accounts();
+    const good = [{ amount: '1.50' }, { amount: '2.25' }];
+    const { id } = await reaches(await send(csv([...good, { amount: '4.000' }])), {
+      settled: 2,
+      rejected: 1,
+    });
+
+    const mended = csv([...good, { amount: '4.00' }]);
+    expect(await send(mended)).toMatchObject({
+      problems: [{ reasonCode: 'DU01', message: expect.stringContaining(id) }],
+    });
+    await reaches(await send(csv([{ amount: '4.00' }])), { settled: 1 });
+    expect(await money()).toEqual(['49992.25', '0.00', '7.75']);
+
+    await reaches(await send(csv(good.map((row) => ({ ...row, date: '2020-01-08' })))), { settled: 2 });
+    await reaches(await send(mended, { reference: 'On purpose' }), { settled: 3 });
+  });
+
+  test('has the longest remittance text, the banks on the way and its references screened', async () => {
+    const { pain001 } = await accounts();
+    const advice = (last) =>
+      `<RmtInf>${'<Ustrd>Invoice 20417 of May</Ustrd>'.repeat(420)}<Ustrd>${last}</Ustrd></RmtInf>`;
+    const account = `<IntrmyAgt1Acct><Nm>${LISTED}</Nm></IntrmyAgt1Acct>`;
+    const more = [advice('Thanks'), advice(LISTED), account, ''];
+    const file = await send(
+      pain001(['1.00', '2.00', '3.00', '4.00'])
+        .replace('E2E-4', LISTED)
+        .replaceAll('</CdtrAcct>', (end) => end + more.shift()),
+    );
+    await reaches(file, { settled: 1, in_review: 3 });
+  });
+
   test('in a code page is refused until that is named, and is then the same file as in UTF-8', async () => {
     const text = (await accounts()).csv([{ name: 'Müller & Söhne' }]);
     const bytes = Buffer.from(text, 'latin1');

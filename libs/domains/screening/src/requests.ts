@@ -8,7 +8,8 @@ export const round = z.int().min(1).max(1_000);
 
 export const screenedText = z.object({
   field: z.string().regex(/^[\w.-]{1,64}$/, 'must be up to 64 letters, digits, stops and hyphens'),
-  text: plainText(2_000),
+  /** The longest is the remittance text of a payment in a file. */
+  text: plainText(9_000),
   freeText: z.boolean().optional(),
   party: z
     .object({

@@ -5,7 +5,8 @@ import { Totals, type Tally } from '../reading/tally.js';
 import { allText, Fields, provided } from './fields.js';
 import type { XmlElement } from './xml-parts.js';
 
-const WITH_OTHER_TEXT = /^(IntrmyAgt\d|InstrFor(Cdtr|Dbtr)Agt|RltdRmtInf|RgltryRptg|Tax|SplmtryData)$/;
+const WITH_OTHER_TEXT =
+  /^(IntrmyAgt\d(Acct)?|CdtrAgtAcct|InstrFor(Cdtr|Dbtr)Agt|RltdRmtInf|RgltryRptg|Tax|SplmtryData)$/;
 
 /** A PmtInf: the debtor and the day that its transactions share. A fault in either rejects each of them. */
 export class Block {

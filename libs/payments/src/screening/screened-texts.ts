@@ -2,9 +2,12 @@ import type { screening } from '@countersign/contracts';
 import { isIban } from '@countersign/money';
 import type { PaymentOrder } from '../orders/payment-order.js';
 
+/** Most references are a number with a prefix, and are not worth searching for a name. */
+const TWO_WORDS = /\p{L}{3}\P{L}.*\p{L}{3}/u;
+
 /** Every name and free text of a payment, each party with what the payment says of it. */
 export function screenedTexts(order: PaymentOrder): screening.ScreenedText[] {
-  const { creditorAccount, creditorAgent, creditorDetails } = order;
+  const { creditorAccount, creditorAgent, creditorDetails, endToEndId } = order;
   // Lists give some IBANs. Any other account number would only now and then be somebody's passport's.
   const identifiers = [
     ...(creditorDetails?.identifiers ?? []),
@@ -25,6 +28,8 @@ export function screenedTexts(order: PaymentOrder): screening.ScreenedText[] {
   for (const field of ['remittance', 'otherText'] as const) {
     if (order[field]) texts.push({ field, text: order[field], freeText: true });
   }
+  if (endToEndId && TWO_WORDS.test(endToEndId))
+    texts.push({ field: 'endToEndId', text: endToEndId, freeText: true });
   return texts;
 }
 

@@ -26,7 +26,10 @@ const matcher = await listing(
   entry(FIRM, {
     kind: 'organisation',
     aliases: ['EET Größe'],
-    identifiers: [{ type: 'SWIFT/BIC', value: 'EXEMDEFF' }],
+    identifiers: [
+      { type: 'SWIFT/BIC', value: 'EXEMDEFF' },
+      { type: 'LEI', value: '5299000EXAMPLE000042' },
+    ],
   }),
   entry(PERSON, {
     kind: 'person',
@@ -193,5 +196,21 @@ describe('a match', () => {
     ['4711', []],
   ])('needs no name if the identifier %s is long and listed', (identifier, ids) => {
     expect(idsOf(find('Somebody Else', { party: { identifiers: [identifier] } }))).toEqual(ids);
+  });
+
+  test.each([
+    ['Harmless Bank; EXEMDEFFXXX', [FIRM]],
+    ['For 5299000example000042, thanks', [FIRM]],
+    ['Invoice 712345678', []],
+  ])('is raised by a listed BIC or LEI in free text, but not by a plain number: %s', (text, ids) => {
+    expect(idsOf(find(text, { freeText: true }))).toEqual(ids);
+  });
+
+  test.each([
+    ['c/o Example Embargoed Trading, 3 Mill Lane, Bern', [FIRM]],
+    ['3 Mill Lane, Attn: Vladimir Morozov', [PERSON]],
+    ['3 Vladimir Morozov Street, Bern', []],
+  ])('is raised by a party that an address is in care of, but not by its street: %s', (address, ids) => {
+    expect(idsOf(find('Somebody Else', { party: { address, identifiers: [] } }))).toEqual(ids);
   });
 });

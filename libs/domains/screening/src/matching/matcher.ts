@@ -19,6 +19,10 @@ interface Finding {
 
 /** A shorter number is too often somebody else's as well. */
 const SHORTEST_IDENTIFIER = 8;
+/** A BIC, or a word as long as an IBAN or an LEI. In free text, any other number is too often an invoice's. */
+const IDENTIFIER_IN_TEXT = /\b(?:[A-Z]{6}[A-Z\d]{2}(?:[A-Z\d]{3})?|(?=\d*[A-Za-z])[A-Za-z\d]{15,})\b/g;
+/** From here on an address names a further party. The rest is not searched, since streets are named after people. */
+const CARE_OF = /\b(?:c\/o|care of|attn|f\/?b\/?o|on behalf of)\b.*/i;
 const NAMES_PER_TURN = 250;
 const MAX_RECENT = 1_000;
 /** A match travels to its case, and some entries have hundreds of aliases or addresses. */
@@ -52,7 +56,7 @@ export class Matcher {
   find(texts: screening.ScreenedText[]): screening.Match[] {
     const matches: screening.Match[] = [];
     for (const screened of texts) {
-      const findings = [...this.byName(screened), ...this.byIdentifiers(screened.party?.identifiers ?? [])];
+      const findings = this.findingsOf(screened);
       if (findings.length === 0) continue;
       const best = new Map<ListedEntry, Finding>();
       for (const finding of findings) {
@@ -63,7 +67,17 @@ export class Matcher {
     return matches.sort((a, b) => b.score - a.score);
   }
 
-  private byName({ text, freeText = false }: screening.ScreenedText): Finding[] {
+  private findingsOf({ text, freeText = false, party }: screening.ScreenedText): Finding[] {
+    const careOf = party?.address?.match(CARE_OF)?.[0];
+    return [
+      ...this.byName(text, freeText),
+      ...(careOf ? this.byName(careOf, true) : []),
+      ...this.byIdentifiers(party?.identifiers ?? []),
+      ...this.byIdentifiers((freeText && text.match(IDENTIFIER_IN_TEXT)) || []),
+    ];
+  }
+
+  private byName(text: string, freeText: boolean): Finding[] {
     const recent = freeText ? this.recent.freeText : this.recent.name;
     let findings = recent.get(text);
     if (!findings) {
