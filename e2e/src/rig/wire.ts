@@ -21,12 +21,13 @@ export class Wire {
       this.kafka = new KafkaCluster({ KAFKA_BROKERS: [brokers], KAFKA_PREFIX: prefix, KAFKA_PARTITIONS: 6 });
   }
 
-  /** Keeps a copy of every message from now on. */
+  /** Keeps a copy of every message from now on. One that is sent again, byte for byte, is the same message. */
   async record(): Promise<void> {
     await this.rig.stores.query(`
       CREATE TABLE public.sent (id serial, sender text, correlation_id text, envelope bytea);
+      CREATE UNIQUE INDEX ON public.sent (md5(envelope));
       CREATE FUNCTION public.keep() RETURNS trigger LANGUAGE plpgsql AS $$
-        BEGIN INSERT INTO public.sent VALUES (DEFAULT, TG_ARGV[0], NEW.correlation_id, NEW.envelope); RETURN NULL; END $$;
+        BEGIN INSERT INTO public.sent VALUES (DEFAULT, TG_ARGV[0], NEW.correlation_id, NEW.envelope) ON CONFLICT DO NOTHING; RETURN NULL; END $$;
       CREATE TRIGGER keep AFTER INSERT ON saga.seam_outbox FOR EACH ROW EXECUTE FUNCTION public.keep('saga');
       CREATE TRIGGER keep AFTER INSERT ON tasks.seam_outbox FOR EACH ROW EXECUTE FUNCTION public.keep('engine')`);
   }
