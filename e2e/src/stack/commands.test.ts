@@ -258,6 +258,21 @@ test('risk-rules takes back what it printed, edited', async () => {
   expect((await stack.cli('risk-rules', 'history')).stdout).toMatch(/2 .*operator +A trial\n +1 /);
 });
 
+test('watchlist import holds back a list that drops most of its names, which screen finds until that is approved', async () => {
+  const file = join(stack.folder, 'own.csv');
+  const load = async (...names) => {
+    await writeFile(file, ['name', ...names].join('\n'));
+    return (await stack.cli('watchlist', 'import', file)).code;
+  };
+  expect(await load('Ivo Quarnstrom', 'Odile Brevanche', 'Tamsin Yarrowby', 'Kasimir Plenthe')).toBe(0);
+  expect(await load('Ivo Quarnstrom')).toBe(1);
+  expect(await json('screen', 'Brevanche Odile')).toMatchObject({ hit: true, matches: [{ source: 'own' }] });
+  expect((await stack.cli('watchlist', 'changes', 'own', '2')).stdout).toMatch(/removed +Odile Brevanche/);
+
+  await stack.cli('watchlist', 'approve', 'own', '2', '--reason', 'Delisted');
+  expect(await json('screen', 'Brevanche Odile')).toEqual({ code: 0, hit: false, matches: [] });
+});
+
 describe('deploy', () => {
   async function model(name, flow) {
     const file = join(stack.folder, name);

@@ -4,6 +4,7 @@ import { ChangeSet, conflict, digestOf, selecting, undone } from '@countersign/d
 import { scopeOf } from './clearances/scope.js';
 import { activeClearances, recordUses, type Use } from './clearances/uses.js';
 import type { IndexedLists, ListsInForce } from './lists/lists-in-force.js';
+import type { Searches } from './searches.js';
 
 export type Command =
   ({ kind: 'screen' } & screening.PaymentToScreen) | { kind: 'close'; correlationId: string };
@@ -56,13 +57,16 @@ export async function applyCommands(
   tx: Transaction,
   commands: Command[],
   inForce: ListsInForce,
+  searches: Searches,
   now: Date,
 ): Promise<Answer[]> {
   const [rows, lists] = await Promise.all([
     tx.query(lock, [commands.map(({ correlationId }) => correlationId)]),
     inForce.get(tx),
   ]);
-  const found = commands.map((command) => (command.kind === 'screen' ? search(command, lists) : []));
+  const found = commands.map((command) =>
+    command.kind === 'screen' ? search(command, lists, searches) : [],
+  );
   const scopes = found.flat().flatMap(({ scope }) => scope || []);
   const clearances = await activeClearances(tx, scopes, now);
   const assessments = new ChangeSet(rows, (row) => row.correlationId);
@@ -74,8 +78,12 @@ export async function applyCommands(
   return answers;
 }
 
-function search({ texts, relationship }: screening.PaymentToScreen, { matcher }: IndexedLists): Found[] {
-  return matcher.find(texts).map((match) => {
+function search(
+  { texts, relationship }: screening.PaymentToScreen,
+  { matcher }: IndexedLists,
+  searches: Searches,
+): Found[] {
+  return searches.matchesOf(texts, matcher).map((match) => {
     const isFreeText = texts.some(({ field, freeText }) => freeText && field === match.field);
     return { match, scope: relationship ? scopeOf(relationship, match, isFreeText) : '' };
   });

@@ -51,6 +51,28 @@ const payment = (customer, { name = LISTED, account = 'GB1', party, remittance }
 const isHit = async (sent, on = two) =>
   (await on.evaluateRegulatoryComplianceAssessment({ payments: [sent] })).verdicts[0].hit;
 
+test('a single payment is answered while a long list is held up', async () => {
+  await load('own', [entry(LISTED)]);
+  const payments = Array.from({ length: 100 }, () => payment('ACME'));
+  await isHit(payments[0]);
+  let long;
+  await db.transaction(async (tx) => {
+    await tx.query('SELECT FROM assessment WHERE correlation_id = $1 FOR UPDATE', [
+      payments[0].correlationId,
+    ]);
+    long = two.evaluateRegulatoryComplianceAssessment({ payments });
+    expect(await isHit(payment('ACME'))).toBe(true);
+  });
+  expect((await long).verdicts.every(({ hit }) => hit)).toBe(true);
+});
+
+test('a payment is screened against a list that came into force after its search began', async () => {
+  await load('own', [entry('Harmless Supplies')]);
+  expect(await isHit(payment('ACME'))).toBe(false);
+  await load('own', [entry('Harmless Supplies'), entry(LISTED)]);
+  expect(await isHit(payment('ACME'))).toBe(true);
+});
+
 describe('a list', () => {
   test('replaces only its own source, on every node at once', async () => {
     await Promise.all([load('own', [entry(LISTED)]), load('other', [entry(LISTED)])]);

@@ -1,6 +1,6 @@
 import type { Service, screening as contract } from '@countersign/contracts';
-import { gather, type Database } from '@countersign/database';
-import { answerEach } from '@countersign/domain-kit';
+import type { Database } from '@countersign/database';
+import { answerEach, inLanes } from '@countersign/domain-kit';
 import { Refusal, correlationId, parseOrRefuse } from '@countersign/runtime';
 import { applyCommands, findAssessments, type Command } from './assessments.js';
 import { Clearances } from './clearances/clearances.js';
@@ -10,6 +10,7 @@ import { differenceQuery, watchlistDecision, watchlistQuery, watchlistUpdate } f
 import { Watchlists } from './lists/watchlists.js';
 import { Screening1798761600004 } from './migration.js';
 import { paymentToScreen, screenedText } from './requests.js';
+import { Searches } from './searches.js';
 import { NO_LIST_REQUIRED, type ScreeningSettings } from './settings.js';
 
 export const screeningSchema = { schema: 'screening', migrations: [Screening1798761600004] };
@@ -25,13 +26,17 @@ export function screening(
   const inForce = new ListsInForce(settings, clock);
   const watchlists = new Watchlists(db, inForce, clock);
   const clearances = new Clearances(db, settings.CLEARANCE_MS, clock);
-  const gathered = gather(
+  const gathered = inLanes(
     (command: Command) => command.correlationId,
-    (commands) => db.contendedTransaction((tx) => applyCommands(tx, commands, inForce, clock())),
+    async (commands) => {
+      const texts = commands.flatMap((command) => (command.kind === 'screen' ? [command.texts] : []));
+      const searches = await Searches.ahead(await inForce.lastUsed(), texts);
+      return db.contendedTransaction((tx) => applyCommands(tx, commands, inForce, searches, clock()));
+    },
   );
 
-  async function apply(command: Command) {
-    const answer = await gathered(command);
+  async function apply(command: Command, among: number) {
+    const answer = await gathered(command, among);
     if ('problems' in answer) throw cannotScreen(answer.problems);
     return answer;
   }
@@ -40,13 +45,13 @@ export function screening(
   const closed: contract.Closure = { refusal: undefined, roundsWithAHit: [] };
   return {
     evaluateRegulatoryComplianceAssessment: async ({ payments }) => ({
-      verdicts: await answerEach(payments, paymentToScreen, clear, (payment) =>
-        apply({ kind: 'screen', ...payment }),
+      verdicts: await answerEach(payments, paymentToScreen, clear, (payment, among) =>
+        apply({ kind: 'screen', ...payment }, among),
       ),
     }),
     controlRegulatoryComplianceAssessment: async ({ correlationIds }) => ({
-      closures: await answerEach(correlationIds, correlationId, closed, (id) =>
-        apply({ kind: 'close', correlationId: id }),
+      closures: await answerEach(correlationIds, correlationId, closed, (id, among) =>
+        apply({ kind: 'close', correlationId: id }, among),
       ),
     }),
     retrieveRegulatoryComplianceAssessment: async ({ selection }) => ({

@@ -40,6 +40,11 @@ export class ListsInForce {
     };
   }
 
+  /** Without asking the database, so it may have been replaced. */
+  async lastUsed(): Promise<Matcher | undefined> {
+    return this.current?.matcher.catch(() => undefined);
+  }
+
   /** Indexes what a transaction is about to put in force. Until it commits, payments go on with the old lists. */
   async prepare(tx: Queryable): Promise<void> {
     this.next = this.indexOf(tx, inForce(await currentVersions(tx)));
