@@ -174,12 +174,14 @@ function scopeOf(execution: Execution, aside?: Aside, eventName = aside?.event):
   const { task, elementId } = execution.token;
   if (!aside || !eventName) return execution;
   const described = { ...execution.execution, eventName };
-  const variable = (name: string) =>
-    name === 'task' && aside.ofTask && task
-      ? { ...task, ...described, ...vendorsView(task), taskDefinitionKey: elementId }
-      : execution.variable(name);
+  const view =
+    aside.ofTask && task
+      ? { ...task, ...described, ...vendorsView(task), taskDefinitionKey: elementId, execution: described }
+      : undefined;
+  const variable = (name: string) => (name === 'task' && view ? view : execution.variable(name));
   return Object.create(execution, {
     variable: { value: variable },
+    task: { value: view },
     execution: { value: described },
   }) as Scope;
 }

@@ -52,6 +52,19 @@ export function partOfDate(text: string, name: string): number {
   throw new ExpressionError(`Text has no members, except that a date has ${[...PARTS.keys()].join(', ')}.`);
 }
 
+/** The fields of a pattern that Joda and Luxon read alike. */
+const FIELD = /^(yy|yyyy|M{1,4}|dd?|EEEE?|HH?|hh?|mm?|ss?|SSS|a|ZZ)$/;
+
+export function formatDate(value: Value, pattern: string): string {
+  const shared = pattern.replace(/'[^']*'|([a-zA-Z])\1*/g, (part) => {
+    if (part.startsWith("'")) return part;
+    const field = part.replaceAll('Y', 'y');
+    if (FIELD.test(field)) return field;
+    throw new ExpressionError(`A date's pattern cannot have "${part}".`);
+  });
+  return dateOf(value).toFormat(shared, { locale: 'en-US' });
+}
+
 function dateOf(value: Value): DateTime {
   const date = typeof value === 'string' ? DateTime.fromISO(value, { zone: 'utc' }) : undefined;
   if (!date?.isValid) throw mismatch('an ISO 8601 date', value);

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from '../json.js';
 import { TRANSIENT } from '../stepper/state.js';
 import { CONVERSIONS } from './conversions.js';
-import { DATE_METHODS, partOfDate } from './dates.js';
+import { DATE_METHODS, formatDate, partOfDate } from './dates.js';
 import { DECISION_FUNCTIONS } from './decision-functions.js';
 import { STRICT, equal, isEmpty } from './operators.js';
 import { TEXT_METHODS, onText } from './text.js';
@@ -13,9 +13,12 @@ export interface Scope {
   variable(name: string): Json | undefined;
   /** The members of `execution`. */
   readonly execution: Readonly<Record<string, Json>>;
+  /** The members of `task`, in a task's listener. It has the methods of `execution`. */
+  readonly task?: Json;
   readonly now: number;
   /** Who is acting, if a person is. */
   readonly actor?: string | null;
+  variables?(): Json;
   setVariable?(name: string, value: Json, type?: string): void;
   /** These two concern only the innermost scope. */
   localVariable?(name: string): Json | undefined;
@@ -67,14 +70,19 @@ export const FUNCTIONS = new Map<string, Callable>([
 const onExecution =
   (method: (scope: Scope, argument: string, value: Json) => Value): Callable =>
   (scope, target, argument = null, value = null) => {
-    if (target !== scope.execution) throw new ExpressionError('Only "execution" has this method.');
+    if (target !== scope.execution && !(scope.task && target === scope.task))
+      throw new ExpressionError('Only "execution" has this method.');
     return method(scope, toText(argument), toJson(value));
   };
 
 /** The first argument of each is the value that it is called on. */
 export const METHODS = new Map<string, Callable>([
   ['equals', (_, target = null, other = null) => typeof target === typeof other && equal(target, other)],
-  ['toString', (_, target = null) => toText(target)],
+  [
+    'toString',
+    (_, target = null, pattern) =>
+      pattern === undefined ? toText(target) : formatDate(target, toText(pattern)),
+  ],
   ['isEmpty', (_, target = null) => isEmpty(target)],
   ['size', (_, target = null) => Object.keys(collection(target)).length],
   ['get', (_, target = null, key = null) => member(target, key)],
@@ -95,6 +103,7 @@ export const METHODS = new Map<string, Callable>([
   ['hasVariableLocal', onExecution((scope, name) => scope.localVariable?.(name) !== undefined)],
   ['setVariableLocal', onExecution((scope, name, value) => (writable(scope).setLocal(name, value), null))],
   ['getVariable', onExecution((scope, name) => scope.variable(name) ?? null)],
+  ['getVariables', onExecution((scope) => scope.variables?.() ?? {})],
   ['hasVariable', onExecution((scope, name) => scope.variable(name) !== undefined)],
   ['setVariable', onExecution((scope, name, value) => (writable(scope).setVariable(name, value), null))],
   ['getTransientVariable', onExecution((scope, name) => scope.variable(name) ?? null)],

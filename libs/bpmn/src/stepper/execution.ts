@@ -94,7 +94,12 @@ export class Execution implements Scope {
   }
   /** For an expression that came in a variable, and so may be anybody's. */
   get readOnly(): Scope {
-    return { variable: (name) => this.variable(name), execution: this.execution, now: this.now };
+    return {
+      variable: (name) => this.variable(name),
+      variables: () => this.variables(),
+      execution: this.execution,
+      now: this.now,
+    };
   }
 
   private described: JsonObject | undefined;

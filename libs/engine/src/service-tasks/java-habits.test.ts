@@ -42,3 +42,29 @@ test('a comment is no use of the idempotency key', async () => {
   await expect(deploy('1 /* idempotencyKey */ // idempotencyKey')).rejects.toThrow('no idempotency key');
   await expect(deploy('"https://bank/" + ctx.idempotencyKey')).resolves.toBeDefined();
 });
+
+const listening = (inside) =>
+  `<userTask id="s" flowable:candidateGroups="compliance"><extensionElements>${inside}</extensionElements></userTask>`;
+
+test("a listener's script sets a task's properties by assigning to them", async () => {
+  const source = 'task.assignee = "anna"; task.setPriority(7); task.name = task.assignee + task.priority';
+  const id = await t.run(
+    listening(
+      `<camunda:taskListener event="create"><camunda:script scriptFormat="javascript">${source}</camunda:script></camunda:taskListener>`,
+    ),
+    'start -> s',
+  );
+  expect(await t.rows('openTasks', id)).toMatchObject([{ assignee: 'anna', priority: 7, name: 'anna7' }]);
+});
+
+test("a listener's expression reaches variables through its task", async () => {
+  const listeners = [
+    "task.setVariable('b', task.getVariable('a') + 1)",
+    "task.execution.setVariable('all', task.getExecution().getVariables())",
+  ].map((call) => `<flowable:taskListener event="create" expression="\${${call}}"/>`);
+  expect(await variablesAfter(listening(listeners.join('')), { a: 1 })).toEqual({
+    a: 1,
+    b: 2,
+    all: { a: 1, b: 2 },
+  });
+});

@@ -49,5 +49,13 @@ export const JAVA_HABITS = `{
   };
   const console = { log: print, info: print, warn: print, error: print };
   hidden(globalThis, { ...packages, Packages: packages, Java: { type, from: ArrayList }, BpmnError, print, console });
-  if (globalThis.task?.getTaskDefinitionKey) hidden(task, { execution, getExecution: () => execution });
+  if (globalThis.task?.getTaskDefinitionKey) {
+    hidden(task, { execution, getExecution: () => execution });
+    for (const method of Object.keys(task)) {
+      const [, first, rest] = /^set(?!Variable|Transient)(.)(.*)/.exec(method) ?? [];
+      if (!first) continue;
+      const get = () => task['get' + first + rest]();
+      Object.defineProperty(task, first.toLowerCase() + rest, { get, set: (value) => task[method](value) });
+    }
+  }
 }`;
