@@ -55,6 +55,22 @@ async function start(processDefinitionKey, variables = [], businessKey = null) {
 }
 
 describe('variables', () => {
+  test('a start is taken as a Java client writes it', async () => {
+    const send = (value, tenantId = null) =>
+      call('POST runtime/process-instances', {
+        processDefinitionKey: 'plain',
+        variables: [{ name: 'at', type: 'date', value }],
+        returnVariables: true,
+        tenantId,
+        startFormVariables: null,
+      });
+    const { body } = await send('2041-01-01T10:00:00.000+0130');
+    expect(body.variables).toMatchObject([{ type: 'date', value: '2041-01-01T08:30:00.000Z' }]);
+    expect(await statusOf(`DELETE runtime/process-instances/${body.id}`)).toBe(204);
+    expect((await send('2041-02-30T10:00:00+0000')).status).toBe(400);
+    expect((await send('2041-01-01', 'another bank')).status).toBe(400);
+  });
+
   test("an instance's are created, updated and removed", async () => {
     const path = `runtime/process-instances/${(await start('plain')).id}/variables`;
     expect(await call(`POST ${path}`, list({ a: 1, b: 2 }))).toMatchObject({

@@ -18,7 +18,7 @@ export type { Resource } from './repository/resources.js';
 export type { ReviewTerms, Vote } from './tasks/review.js';
 export type { Move } from './tasks/rules.js';
 export type { TaskDetail } from './tasks/tasks.js';
-export { byId, byKey, byText, type Filter } from './queries/filters.js';
+export { byId, byKey, byText, time, type Filter } from './queries/filters.js';
 export { calendarSchema } from './calendar/business-calendar.js';
 export type { Draft } from './tasks/drafts.js';
 export type { Note } from './tasks/notes.js';

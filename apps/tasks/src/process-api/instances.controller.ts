@@ -14,6 +14,11 @@ const starting = z
     businessKey: plainText(255).nullish(),
     name: plainText(255).nullish(),
     ...given,
+    // Flowable's own request class sends these even when they are not set.
+    tenantId: z.null().optional(),
+    overrideDefinitionTenantId: z.null().optional(),
+    startFormVariables: z.null().optional(),
+    outcome: z.null().optional(),
     returnVariables: z.boolean().nullish(),
   })
   .refine(

@@ -1,5 +1,5 @@
 import type { Caller } from '@countersign/auth';
-import { Engine, notFound, type ListName, type Page, type Row } from '@countersign/engine';
+import { Engine, notFound, time, type ListName, type Page, type Row } from '@countersign/engine';
 import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import {
   Body,
@@ -23,7 +23,7 @@ export const JOB_LISTS = new Map<string, ListName>([
 
 const acting = z.discriminatedUnion('action', [
   z.strictObject({ action: z.enum(['execute', 'move']) }),
-  z.strictObject({ action: z.literal('reschedule'), dueDate: z.iso.datetime({ offset: true }) }),
+  z.strictObject({ action: z.literal('reschedule'), dueDate: time }),
 ]);
 
 @AllowSignedIn()
@@ -63,7 +63,7 @@ export class JobsController {
   ): Promise<void> {
     await this.get(caller, kind, id);
     if (body.action === 'execute') await this.engine.jobs.execute(caller, id);
-    else if (body.action === 'reschedule') await this.engine.jobs.release(caller, id, new Date(body.dueDate));
+    else if (body.action === 'reschedule') await this.engine.jobs.release(caller, id, body.dueDate);
     else await this.engine.jobs.release(caller, id);
   }
 }

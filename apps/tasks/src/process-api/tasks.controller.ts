@@ -1,6 +1,6 @@
 import type { Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
-import { Engine, notFound, type Move, type Page, type Row } from '@countersign/engine';
+import { Engine, notFound, time, type Move, type Page, type Row } from '@countersign/engine';
 import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { plainText } from '@countersign/runtime';
 import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
@@ -30,7 +30,7 @@ const acting = z
     },
   );
 
-const time = z.union([z.iso.datetime({ offset: true }), z.iso.date()]).transform((text) => Date.parse(text));
+const millis = time.transform((date) => date.getTime());
 
 const updating = z
   .strictObject({
@@ -40,8 +40,8 @@ const updating = z
     description: z.string().max(10_000).nullable(),
     category: plainText(255).nullable(),
     priority: z.int32(),
-    dueDate: time.nullable(),
-    followUpDate: time.nullable(),
+    dueDate: millis.nullable(),
+    followUpDate: millis.nullable(),
   })
   .partial();
 

@@ -1,5 +1,5 @@
 import { TRANSIENT, type Json, type Variable } from '@countersign/bpmn';
-import { typeOf } from '@countersign/engine';
+import { time, typeOf } from '@countersign/engine';
 import { Refusal, parseOrRefuse, plainText } from '@countersign/runtime';
 import { z } from 'zod';
 
@@ -10,9 +10,7 @@ const TYPES = {
   integer: z.int32(),
   long: z.int(),
   double: z.number(),
-  date: z
-    .union([z.iso.datetime({ offset: true }), z.iso.date()])
-    .transform((text) => new Date(text).toISOString()),
+  date: time.transform((date) => date.toISOString()),
   json: z.unknown(),
 };
 

@@ -8,7 +8,7 @@ import { loadInstance } from '../commands/instance-row.js';
 import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
-import { NEXT_PAUSE_MS } from '../jobs/job-store.js';
+import { NEXT_PAUSE_MS, storableFailure } from '../jobs/job-store.js';
 import type { Row } from '../queries/listing.js';
 import { typeOf } from '../queries/variables.js';
 import { checkSubmission, expectedBy, valuesOf } from '../tasks/submission.js';
@@ -119,7 +119,7 @@ export class ExternalJobs {
       await requireHolder(tx, worker, id);
       const [job] = await tx.query(fail, [
         id,
-        message.replaceAll('\0', '').slice(0, 4_000),
+        storableFailure(message),
         retries ?? null,
         new Date(now()),
         pauseMs ?? null,

@@ -19,8 +19,11 @@ export const text = plainText(1_000);
 export const flag = z.union([z.boolean(), z.stringbool()]);
 export const textList = z.union([z.array(text), text.pipe(commaList)]).pipe(z.array(z.string()).max(1_000));
 export const integer = z.coerce.number().pipe(z.int32());
+const instant = z.iso.datetime({ offset: true });
+/** Java's clients write an offset as `+0100`. */
+const compactOffset = z.string().transform((written) => written.replace(/([+-]\d\d)(\d\d)$/, '$1:$2'));
 export const time = z
-  .union([z.iso.datetime({ offset: true }), z.iso.date()], 'must be an ISO 8601 time')
+  .union([instant, z.iso.date(), compactOffset.pipe(instant)], 'must be an ISO 8601 time')
   .transform((written) => new Date(written));
 
 const compared = (schema: z.ZodType) => (test: string) => ({
