@@ -80,8 +80,8 @@ export const METHODS = new Map<string, Callable>([
   ['equals', (_, target = null, other = null) => typeof target === typeof other && equal(target, other)],
   [
     'toString',
-    (_, target = null, pattern) =>
-      pattern === undefined ? toText(target) : formatDate(target, toText(pattern)),
+    (_, target = null, pattern = null) =>
+      pattern === null ? toText(target) : formatDate(target, toText(pattern)),
   ],
   ['isEmpty', (_, target = null) => isEmpty(target)],
   ['size', (_, target = null) => Object.keys(collection(target)).length],
