@@ -12,7 +12,7 @@ import { RECEIVE, SEND_PAYMENT, modelFile, personsTask } from './testing/models.
 const OFFICERS = ['officer-1', 'officer-2'];
 const FUNDING = 'LOAN-FUNDING-EUR';
 const GRANTS = Object.fromEntries(
-  ['loan', 'looping', 'early'].map((model) => [model, { sagas: ['payment'], accounts: [FUNDING] }]),
+  ['loan', 'looping', 'early', 'unseen'].map((model) => [model, { sagas: ['payment'], accounts: [FUNDING] }]),
 );
 
 const anew = (envelope) => ({ ...envelope, messageId: undefined });
@@ -399,6 +399,29 @@ describe.each(TRANSPORTS)('the seam over %s', (transport) => {
         { body: { value: { status: 'rejected', reason: 'AG01' } } },
       ]);
       expect(await balanceOf(to)).toBe('0.00');
+    });
+
+    test('a model with a grant pays only from instances that began after a second person approved it', async () => {
+      const steps = {
+        first: personsTask('first'),
+        send: SEND_PAYMENT,
+        receive: RECEIVE,
+        look: personsTask('look'),
+      };
+      const { id } = await bank.as('modeller').deploy([modelFile('unseen', steps)]);
+      const to = await bank.account();
+      const start = () => startProcess('unseen', { from: FUNDING, to });
+      const resultOf = async (process) => {
+        await bank.as('officer-1').completeTask((await bank.openTask(process)).id, {});
+        await bank.openTask(process);
+        return (await wire.sent('saga', `${process.id}%`))[0].body.value;
+      };
+      const [alone, begunAlone] = [await start(), await start()];
+      expect(await resultOf(alone)).toMatchObject({ status: 'rejected', reason: 'AG01' });
+      await bank.as('modeller-2').approveDeployment(id);
+      expect(await resultOf(begunAlone)).toMatchObject({ status: 'rejected', reason: 'AG01' });
+      expect(await balanceOf(to)).toBe('0.00');
+      expect(await resultOf(await start())).toMatchObject({ status: 'settled' });
     });
   });
 

@@ -30,7 +30,7 @@ test('a loan at the threshold is paid out with no person, and S6: its result cou
   const { id } = await apply('5000.00');
   const [{ correlationId, body }] = await t.sent(id);
   expect(correlationId).toMatch(/^[A-Za-z0-9._:-]{1,64}$/);
-  expect(body.value).toMatchObject({ saga: 'payment', model: 'loan' });
+  expect(body.value).toMatchObject({ saga: 'payment', model: 'loan', approved: true });
   expect(JSON.parse(body.value.inputJson)).toEqual({
     debtorAccount: 'LOAN-FUNDING-EUR',
     creditorAccount: 'BAKERY-EUR',

@@ -17,13 +17,13 @@ const decideCase = sql<{
 export class Outgoing implements SagaPort {
   constructor(private readonly outbox: Outbox) {}
 
-  requestSaga(tx: Transaction, { rootId, key, saga, input, model }: SagaRequest): void {
+  requestSaga(tx: Transaction, { rootId, key, saga, input, model, approved }: SagaRequest): void {
     const correlationId = correlationIdOf(rootId, key);
     tx.send(insertRequest, [correlationId, rootId, key]);
     this.outbox.add(tx, {
       correlationId,
       step: 'start',
-      body: { $case: 'sagaRequested', value: { saga, model, inputJson: JSON.stringify(input) } },
+      body: { $case: 'sagaRequested', value: { saga, model, approved, inputJson: JSON.stringify(input) } },
     });
   }
 

@@ -36,6 +36,8 @@ export interface SagaPort {
 
 export interface SagaRequest {
   rootId: string;
+  /** The root began on a version that a second person had approved, or that ships. */
+  approved: boolean;
   /** Names the instance, the send task and the pass. The result is delivered under it. */
   key: string;
   saga: string;

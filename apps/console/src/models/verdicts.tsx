@@ -75,7 +75,7 @@ export function Verdicts({ change }: { change: WholeChange }) {
           <Text size="sm">
             {proposed
               ? 'It goes live at once, with no restart.'
-              : 'From now on it may answer sagas, and a change to it needs a second person.'}{' '}
+              : 'From now on it may answer and start sagas, and a change to it needs a second person.'}{' '}
             The audit trail records you as its approver.
           </Text>
           {dependencies.map(({ id, keys }) => (

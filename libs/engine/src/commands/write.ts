@@ -1,6 +1,7 @@
 import { appendEntry, eventsOf, type AuditEvent } from '../audit/chain.js';
 import type { EngineContext } from '../context.js';
 import { writeSubscriptions } from '../events/subscriptions.js';
+import { isApprovedAllAlong } from '../instances/guarded.js';
 import { lapseQuestions } from '../questions/lapse.js';
 import { outcomeOf } from '../tasks/review.js';
 import type { Command } from './command.js';
@@ -42,7 +43,9 @@ export async function write(
       const { key, saga, input } = change;
       let process = change.node;
       while (process.scope) process = process.scope;
-      context.sagas.requestSaga(tx, { rootId: instance.id, key, saga, input, model: process.id });
+      // The root answers for what it calls, since an approved model can call only approved ones.
+      const approved = await isApprovedAllAlong(tx, instance.id);
+      context.sagas.requestSaga(tx, { rootId: instance.id, key, saga, input, model: process.id, approved });
     } else if (change.type === 'process-ended' && change.instanceId === instance.id && instance.review) {
       const outcome = change.reason === null ? outcomeOf(instance.review, change.token.variables) : undefined;
       lapseQuestions(tx, instance.id, run.context.now);

@@ -1,3 +1,4 @@
+import { sql, type Queryable } from '@countersign/database';
 import type { Command } from '../commands/command.js';
 import { notAllowed } from '../denial.js';
 
@@ -15,6 +16,15 @@ export const vouchedFor = (id: string): string => `
 export async function isVouchedFor({ tx, run }: Command): Promise<boolean> {
   const id = run.root?.process.definitionId ?? '';
   return (await tx.query(`SELECT WHERE ${vouchedFor('$1')}`, [id])).length > 0;
+}
+
+const approvedAllAlong = sql<object>(`
+  SELECT FROM instances i JOIN definitions d ON d.id = i.definition_id JOIN deployments p ON p.id = d.deployment_id
+  WHERE i.id = $1 AND p.approved AND (p.approved_at IS NULL OR p.approved_at <= i.started_at OR p.approved_at <= p.live_at)`);
+
+/** An approval does not reach back: what began before it may have run decisions and calls that the approver never saw. */
+export async function isApprovedAllAlong(db: Queryable, instanceId: string): Promise<boolean> {
+  return (await db.query(approvedAllAlong, [instanceId])).length > 0;
 }
 
 export async function requireUnguarded(command: Command): Promise<void> {

@@ -8,7 +8,7 @@ import type { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
 import { executionIn } from '../events/events.js';
-import { isGuarded } from './guarded.js';
+import { isApprovedAllAlong, isGuarded } from './guarded.js';
 
 export interface MigrationRequest {
   to: { id: string } | { key: string; version?: number | undefined };
@@ -18,10 +18,6 @@ export interface MigrationRequest {
 
 const version = sql<{ id: string }>(`
   SELECT id FROM definitions WHERE key = $1 AND state = 'live' AND version = coalesce($2, version) ORDER BY version DESC LIMIT 1`);
-
-const approvedAllAlong = sql<object>(`
-  SELECT FROM instances i JOIN definitions d ON d.id = i.definition_id JOIN deployments p ON p.id = d.deployment_id
-  WHERE i.id = $1 AND p.approved AND (p.approved_at IS NULL OR p.approved_at <= i.started_at OR p.approved_at <= p.live_at)`);
 
 const renameOpen = ['activities', 'tasks'].map((table) =>
   sql(`UPDATE ${table} SET element_id = $3 WHERE instance_id = $1 AND token_id = $2 AND ended_at IS NULL`),
@@ -85,7 +81,7 @@ export class Migrations {
         );
       }
       // Or one person could lead an instance past the approvers while its model was theirs alone, and then move it.
-      if ((await tx.query(approvedAllAlong, [process.process.instanceId])).length === 0)
+      if (!(await isApprovedAllAlong(tx, process.process.instanceId)))
         throw notAllowed('This instance began on a version that no second person had approved.');
       const missed = passedOver(process, target.model).map((id) => `"${id}"`);
       if (missed.length > 0)

@@ -75,7 +75,7 @@ export async function store(
     ]);
   }
   tx.send(noteReplaced, [id]);
-  // Before it guards anything itself: a first version that starts sagas runs, and pays only on an operator's grant.
+  // Before it guards anything itself: a first version that starts sagas runs, but pays only once it is approved.
   const { holds, calls } = await guardsOn(tx, id);
   await spreadGuards(context, tx, id);
 

@@ -52,7 +52,7 @@ export class Requests {
   private async start(
     tx: Transaction,
     key: Key,
-    { saga, model, inputJson }: seam.SagaRequested,
+    { saga, model, approved, inputJson }: seam.SagaRequested,
   ): Promise<boolean> {
     const grant = Object.hasOwn(this.grants, model) ? this.grants[model] : undefined;
     if (!grant?.sagas.includes(saga)) {
@@ -60,6 +60,10 @@ export class Requests {
         'forbidden',
         `COUNTERSIGN_MODEL_GRANTS does not let the model ${model} start ${saga}.`,
       );
+    }
+    if (!approved) {
+      const why = `It began on a version of the model ${model} that no second person had approved.`;
+      throw new Refusal('forbidden', why);
     }
     const definition = await this.definitions.named(saga, tx);
     const request = requestOf(definition, { model, accounts: grant.accounts }, key, parseJson(inputJson));

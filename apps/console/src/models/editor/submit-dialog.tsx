@@ -45,8 +45,8 @@ export function SubmitDialog({ files, basedOn, onDeployed, onClose }: Props) {
       onClose={onClose}
     >
       <Text size="sm">
-        If it answers sagas, or something that does depends on it, it waits for a second person. Otherwise it
-        goes live at once.
+        If it answers or starts sagas, or something that does depends on it, it waits for a second person.
+        Otherwise it goes live at once.
       </Text>
       <Textarea name="note" label="What changed, and why" required rows={3} maxLength={4000} data-autofocus />
       {problems.length > 0 && (
