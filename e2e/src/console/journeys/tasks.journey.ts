@@ -68,7 +68,7 @@ export default function tasks(desk) {
     await tab.expectAccessible('process');
 
     const officer = await desk.open('officer-1', '/?search=new-oven');
-    expect(await officer.row('new-oven').innerText()).toMatch(/Example Flour Mill BV.*7,500\.25/s);
+    expect(await officer.row('new-oven').innerText()).toMatch(/Example Flour Mill BV.*7,500\.25 EUR/s);
     await officer.row('new-oven').getByRole('link').click();
     await officer.button('Complete task').waitFor();
     await officer.page.getByText('Waiting at: Approve the loan').waitFor();
