@@ -1,6 +1,7 @@
 import { DEMO_ACCOUNTS, OUTSIDE_CREDITOR } from '@countersign/local-stack';
 import { eventually } from '@countersign/testing';
 import { beforeAll, describe, expect, test } from '@jest/globals';
+import { Stores } from '../../rig/stores.js';
 import { modelFile, personsTask } from '../../seam/testing/models.js';
 
 const DEBTOR = DEMO_ACCOUNTS.bakery.id;
@@ -160,6 +161,25 @@ export default function cases(desk) {
       /opened.*Cancel: requested.*withdrew.*Release the funds/s,
     );
     await tab.expectAccessible('case-withdrawn');
+  });
+
+  test('an approval that crosses a cancel on its way is too late, and the page says why', async () => {
+    const tab = await open('officer-1', await hold('overtaken', REFERRAL));
+    const before = await balances();
+    const stores = new Stores(stack.urls.postgres);
+    const withdrawal = await stores.hold('tasks.seam_inbox');
+    try {
+      await client.cancelPayment('overtaken');
+      await eventually(async () => expect((await client.getPayment('overtaken')).status).toBe('cancelled'));
+      await tab.decide('Approve', 'The contract is on file');
+    } finally {
+      await withdrawal.release();
+      await stores.close();
+    }
+
+    await tab.page.getByText('The saga ended as cancelled').waitFor();
+    expect(await tab.notice('Too late')).toMatch(/changed nothing.*cancel/s);
+    expect((await balances()).booked).toEqual(before.booked);
   });
 
   test('what was typed outlasts a reload, an outage, an expired token and an ended session', async () => {
