@@ -67,6 +67,7 @@ export function runBatch(start: SagaStart): Promise<Ending> {
       if ('ending' in next) {
         const ending = await recordEnding({ correlationId, ending: next.ending });
         showEnding(ending.status);
+        setCurrentDetails(`Ended: ${ending.status}`);
         return ending;
       }
       if ('chunks' in next) {
