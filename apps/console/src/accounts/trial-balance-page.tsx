@@ -4,13 +4,13 @@ import { IconScale } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useClient } from '../api/client.js';
 import { formatAmount } from '../format/amount.js';
-import { PAGE_SIZE, useKeyset } from '../payments/keyset.js';
 import { useAddressState } from '../ui/address-state.js';
 import { DataTable, RowLink, type Column } from '../ui/data-table.js';
 import { Empty } from '../ui/empty.js';
+import { PAGE_SIZE, useKeyset } from '../ui/keyset.js';
 import { Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
-import { Unanswered } from '../ui/query-states.js';
+import { Stale, Unanswered } from '../ui/query-states.js';
 import { Stat, Tiles } from '../ui/stats.js';
 import { Moment } from '../ui/time.js';
 import { BACK_TO_ACCOUNTS, pathOf } from './status.js';
@@ -55,6 +55,7 @@ export function TrialBalancePage() {
   );
   return (
     <Page title="Trial balance" back={BACK_TO_ACCOUNTS} summary={summary} actions={day}>
+      <Stale query={query} />
       {!first ? (
         <Unanswered query={query} what="the trial balance" />
       ) : first.items.length === 0 ? (

@@ -3,7 +3,7 @@ import { page, type Area } from '../area.js';
 import { Roles } from '../session/person.js';
 
 export default {
-  order: 60,
+  order: 70,
   sections: [{ to: '/audit', label: 'Audit', icon: IconShieldCheck, roles: [Roles.auditors] }],
   routes: [
     page('audit', async () => (await import('./audit-page.js')).AuditPage),

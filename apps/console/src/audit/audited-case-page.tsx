@@ -6,6 +6,8 @@ import { Link, useParams } from 'react-router';
 import { useClient } from '../api/client.js';
 import { saveFile } from '../api/process-api.js';
 import { labelOf } from '../format/words.js';
+import { Journal } from '../payments/journal.js';
+import { Steps } from '../payments/steps.js';
 import { Aside } from '../ui/data-table.js';
 import { Detail, Details } from '../ui/details.js';
 import { Notice } from '../ui/notice.js';
@@ -40,7 +42,7 @@ export function AuditedCasePage() {
     <Page
       title="Audit of a case"
       heading={`Case ${id}`}
-      back={{ to: '/audit', label: 'Audit' }}
+      back={{ to: '/audit', label: 'Back to the audit' }}
       actions={save}
     >
       {exported ? (
@@ -70,6 +72,7 @@ function AuditedCase({ exported }: { exported: ExportedCase }) {
   const side = (
     <>
       {payments && <SagaPanel {...payments} />}
+      {payments && <Steps timeline={payments.timeline} />}
       {tasks?.instances.map((instance) => (
         <InstancePanel key={instance.id} instance={instance} />
       ))}
@@ -102,6 +105,7 @@ function AuditedCase({ exported }: { exported: ExportedCase }) {
             </Timeline>
           )}
         </Panel>
+        {payments && <Journal timeline={payments.timeline} />}
       </Columns>
     </>
   );
@@ -129,10 +133,6 @@ function SagaPanel({ saga, timeline }: NonNullable<ExportedCase['payments']>) {
           {[labelOf(timeline.status), timeline.reason].filter(Boolean).join(', ')}
         </Detail>
         <Detail label="Started by">{saga.initiator}</Detail>
-        <Detail label="Steps" wide>
-          {timeline.entries.map(({ title, outcome }) => `${title}: ${outcome}`).join('\n')}
-        </Detail>
-        <Detail label="Journal">{counted(timeline.journal.length, 'entry', 'entries')}</Detail>
       </Details>
     </Panel>
   );

@@ -8,15 +8,15 @@ import { useAddressState } from '../ui/address-state.js';
 import { DataTable, type Column } from '../ui/data-table.js';
 import { Empty } from '../ui/empty.js';
 import { Panel } from '../ui/panel.js';
-import { Unanswered } from '../ui/query-states.js';
+import { Stale, Unanswered } from '../ui/query-states.js';
 import { Moment } from '../ui/time.js';
 import { Pager, SearchBox, Toolbar } from '../ui/toolbar.js';
 import { EntryDetail } from './entry-detail.js';
 import { SERVICES, SERVICE_NAMES, actorOf, counted, gistOf, headlineOf } from './words.js';
 
 const COLUMNS: Column<AuditEntry>[] = [
-  { title: 'When', width: 175, cell: ({ at }) => <Moment at={at} /> },
-  { title: 'Who', width: 140, cell: actorOf },
+  { title: 'When', width: 165, cell: ({ at }) => <Moment at={at} /> },
+  { title: 'Who', width: 110, cell: actorOf },
   {
     title: 'What',
     cell: (entry) => <EntryDetail entry={entry} title={headlineOf(entry)} gist={gistOf(entry)} />,
@@ -31,8 +31,7 @@ function Subject({ subject }: { subject: string }) {
     <Anchor
       component={Link}
       to={kind === 'deployments' ? path`/models/changes/${id}` : path`/audit/cases/${id}`}
-      display="block"
-      truncate
+      inherit
     >
       {kind === 'cases' ? id : `${kind === 'instances' ? 'Process' : 'Deployment'} …${id.slice(-8)}`}
     </Anchor>
@@ -80,6 +79,7 @@ export function EntriesPanel() {
           onChange={({ target }) => change({ people: target.checked ? 'only' : '', pages: '' })}
         />
       </Toolbar>
+      <Stale query={entries} />
       {!items && <Unanswered query={entries} what="the entries" />}
       {items?.length === 0 && (
         <Empty icon={IconListSearch} title="No entry matches">

@@ -1,5 +1,6 @@
 import type { Case } from '../api/shapes.js';
 import { labelOf } from '../format/words.js';
+import { toneOf } from '../payments/tones.js';
 import type { Tone } from '../ui/notice.js';
 
 export interface Outcome {
@@ -13,8 +14,6 @@ const DECISIONS = new Map<string, { label: string; tone: Tone }>([
   ['reject', { label: 'Rejected', tone: 'yellow' }],
   ['block', { label: 'Blocked', tone: 'red' }],
 ]);
-
-const TONES: Partial<Record<string, Tone>> = { settled: 'green', rejected: 'yellow', blocked: 'red' };
 
 const FROZEN = 'The funds are frozen in the blocked-funds account.';
 
@@ -73,7 +72,7 @@ export function outcomeOf(
   if (!saga) return say('blue', 'Decision recorded', `${decided}. What comes of it will appear here`);
   const overruled = outcome === 'approve' && saga.status !== 'settled';
   return say(
-    (moves && TONES[saga.status]) ?? 'gray',
+    moves ? toneOf(saga.status) : 'gray',
     labelOf(saga.status),
     overruled ? 'This review was approved, but that was not the last word' : undefined,
     ended,

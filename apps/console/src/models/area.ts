@@ -6,7 +6,7 @@ const editor = () => import('./editor/editor-pages.js');
 const wide = true;
 
 export default {
-  order: 40,
+  order: 50,
   sections: [
     {
       to: '/models',

@@ -95,4 +95,4 @@ export const useModel = (kind = '', key = '', { enabled = true } = {}) =>
 export const nameOf = ({ name, key }: Part): string => name ?? key;
 export const addressOf = ({ kind, key }: Part): string => path`/models/${kind}/${key}`;
 export const titleOf = ({ parts: [first] }: Change): string => (first ? nameOf(first) : 'A change');
-export const BACK_TO_MODELS = { to: '/models', label: 'All models' };
+export const BACK_TO_MODELS = { to: '/models', label: 'Back to the models' };

@@ -25,7 +25,7 @@ export function ChangePage() {
   return (
     <Page
       title={`Change to ${titleOf(change)}`}
-      back={{ to: '/models/changes', label: 'Changes' }}
+      back={{ to: '/models/changes', label: 'Back to the changes' }}
       summary={<StateBadge state={state} />}
       actions={<Verdicts change={change} />}
     >
@@ -102,7 +102,7 @@ function standingOf(change: WholeChange, whyNot: string | undefined): [Tone, str
         'It is live',
         change.approved
           ? 'New cases follow it. Those that were open keep the version that they began with.'
-          : 'Only its author has seen it, so it answers no saga until a second person approves it.',
+          : 'Only its author has seen it, so it answers and starts no saga until a second person approves it.',
       ];
     case 'replaced':
       return ['gray', 'A later version has replaced it', 'What began on it still follows it.'];

@@ -15,7 +15,7 @@ export function PaymentDetails({ payment, linked }: { payment: Payment; linked: 
   const { debtorAccount, file, scheduledFor, deadlineAt } = payment;
   return (
     <Panel title="Payment">
-      <Details>
+      <Details roomy>
         {linked && <Sequel label="CorrelationID" saga={payment} />}
         <Detail label="From">
           <To to={path`/statement?account=${debtorAccount}`}>{debtorAccount}</To>
@@ -30,7 +30,7 @@ export function PaymentDetails({ payment, linked }: { payment: Payment; linked: 
         <Detail label="Creditor’s bank">{payment.creditorAgent}</Detail>
         <Detail label="Debtor">{payment.debtor?.name}</Detail>
         <Detail label="On behalf of">{payment.ultimateDebtor?.name}</Detail>
-        <Detail label="For the benefit of">{payment.ultimateCreditor?.name}</Detail>
+        <Detail label="Finally for">{payment.ultimateCreditor?.name}</Detail>
         <Detail label="End-to-end id">{payment.endToEndId}</Detail>
         <Detail label="File">
           {file && <To to={path`/files/${file.id}`}>Number {file.position} of its file</To>}
@@ -52,7 +52,7 @@ export function FollowUpDetails({ followUp }: { followUp: FollowUp }) {
   const reason = useReturnReasons().data?.find(({ code }) => code === returnReason);
   return (
     <Panel title={labelOf(kind)}>
-      <Details>
+      <Details roomy>
         <Detail label="From">{followUp.fromAccount}</Detail>
         <Detail label="To">{followUp.toAccount}</Detail>
         <Detail label="Asked for by">{followUp.requestedBy}</Detail>

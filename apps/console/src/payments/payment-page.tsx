@@ -11,11 +11,12 @@ import { Moment } from '../ui/time.js';
 import { Journal } from './journal.js';
 import { FollowUpDetails, PaymentDetails } from './payment-details.js';
 import { SagaActions } from './saga-actions.js';
-import { Status, toneOf } from './status.js';
+import { Status } from './status.js';
+import { toneOf } from './tones.js';
 import { Steps } from './steps.js';
 import { useSaga, type Saga } from './use-saga.js';
 
-const BACK = { to: '/payments', label: 'Back to payments' };
+const BACK = { to: '/payments', label: 'Back to the payments' };
 
 /** A payment, or any other saga: Temporal Web links here for all of them. */
 export function PaymentPage() {

@@ -9,12 +9,12 @@ import { formatAmount } from '../format/amount.js';
 import { useAddressState } from '../ui/address-state.js';
 import { Aside, DataTable, RowLink, type Column } from '../ui/data-table.js';
 import { Empty } from '../ui/empty.js';
+import { useKeyset } from '../ui/keyset.js';
 import { Panel } from '../ui/panel.js';
 import { Stale, Unanswered } from '../ui/query-states.js';
 import { Moment } from '../ui/time.js';
 import { isBadRequest } from './fields.js';
 import { FilterForm, type Filter } from './filter-form.js';
-import { useKeyset } from './keyset.js';
 import { PaymentsFrame } from './payments-frame.js';
 import { STATUSES, Status, statusOptions } from './status.js';
 
@@ -74,10 +74,10 @@ const COLUMNS: Column<Payment>[] = [
       </>
     ),
   },
-  { title: 'Amount', numeric: true, width: '18%', cell: ({ amount }) => formatAmount(amount) },
+  { title: 'Amount', numeric: true, width: 160, cell: ({ amount }) => formatAmount(amount) },
   {
     title: 'Status',
-    width: '17%',
+    width: 150,
     cell: (payment) => (
       <>
         <Status status={payment.status} />

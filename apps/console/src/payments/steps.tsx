@@ -21,7 +21,7 @@ import { useSignedIn } from '../session/signed-in.js';
 import type { Tone } from '../ui/notice.js';
 import { Panel } from '../ui/panel.js';
 import { Timeline, TimelineEntry } from '../ui/timeline.js';
-import { toneOf } from './status.js';
+import { toneOf } from './tones.js';
 
 /** Each step, review and undo, with how long it took. */
 export function Steps({ timeline }: { timeline: Told }) {

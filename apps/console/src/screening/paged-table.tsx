@@ -2,8 +2,8 @@ import type { Screening } from '@countersign/client';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useClient } from '../api/client.js';
-import { useKeyset } from '../payments/keyset.js';
 import { DataTable, type Column } from '../ui/data-table.js';
+import { useKeyset } from '../ui/keyset.js';
 import { Stale, Unanswered } from '../ui/query-states.js';
 
 interface Props<Row> {

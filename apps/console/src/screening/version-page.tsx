@@ -26,7 +26,7 @@ export function VersionPage() {
   return (
     <Page
       title={`${source}, version ${version}`}
-      back={{ to: '/screening', label: 'Lists' }}
+      back={{ to: '/screening', label: 'Back to the lists' }}
       summary={list && <VersionState state={list.state} />}
       actions={list?.state === 'waiting' && <Decide list={list} />}
     >

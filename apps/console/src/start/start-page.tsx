@@ -26,7 +26,7 @@ export function StartPage() {
     <Page
       title={model ? `Start: ${model.name ?? labelOf(model.key)}` : 'Start a process'}
       summary={model?.description}
-      back={{ to: '/start', label: 'All processes' }}
+      back={{ to: '/start', label: 'Back to the processes' }}
     >
       <Stack maw={620}>
         <Panel>

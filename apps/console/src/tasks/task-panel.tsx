@@ -91,7 +91,7 @@ function Holder({ task }: { task: OpenTask }) {
   );
   const mayChange = (mine || !task.whyNot) && task.delegationState !== 'pending';
   return (
-    <Group gap={6} justify="end">
+    <Group gap={6} justify="end" wrap={change.error ? 'wrap' : 'nowrap'} flex={change.error ? 1 : 'none'}>
       <Text size="xs" c={change.error ? 'var(--mantine-color-error)' : 'dimmed'} role="status">
         {change.error?.message ?? (mine && 'Yours')}
       </Text>

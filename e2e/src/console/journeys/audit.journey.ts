@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { eventually } from '@countersign/testing';
 import { expect, test } from '@jest/globals';
 
@@ -20,10 +19,10 @@ export default function audit(desk) {
     expect(await tab.panel('Who did what').innerText()).toMatch(
       /officer-1.*The view of officer-1.*officer-2.*The view of officer-2/s,
     );
+    expect(await tab.panel('Journal entries').innerText()).toContain('1,250.50 EUR');
     await tab.expectAccessible('audit-case');
 
-    const [download] = await Promise.all([tab.page.waitForEvent('download'), tab.button('Export').click()]);
-    expect(JSON.parse(await readFile(await download.path(), 'utf8'))).toMatchObject({
+    expect(JSON.parse((await tab.download('Export')).text)).toMatchObject({
       payments: { timeline: { status: 'settled' } },
       tasks: { instances: [{ case: { outcome: 'approve' } }] },
     });

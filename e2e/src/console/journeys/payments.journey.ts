@@ -62,7 +62,7 @@ export default function (desk) {
     };
     await send(['nothing;useful', '1;2']);
     await tab.notice('The file was refused, and nothing was paid');
-    await tab.page.getByRole('link', { name: 'Back to files' }).click();
+    await tab.page.getByRole('link', { name: 'Back to the files' }).click();
     await send(csv);
     await tab.page.getByText('31 of 32 ended').waitFor();
     await rowsOf(tab, 'The file’s payments').first().getByText('AM04').waitFor();
@@ -72,7 +72,7 @@ export default function (desk) {
     await tab.button('Yes, cancel it').click();
     await tab.page.getByText('32 of 32 ended').waitFor();
     expect((await tab.download('pain.002 report')).text).toContain('<Cd>AM04</Cd>');
-    await tab.page.getByRole('link', { name: 'Back to files' }).click();
+    await tab.page.getByRole('link', { name: 'Back to the files' }).click();
     await tab.page.getByText('32 of 32 ended').waitFor();
     await tab.expectAccessible('files');
 

@@ -23,7 +23,7 @@ export function EditModelPage() {
   const model = query.data;
   // An answer from before would start the draft from a version that may have been replaced.
   if (!model || !query.isFetchedAfterMount) return <Waiting query={query} what="this model" />;
-  const back = { to: addressOf(model), label: 'The live version' };
+  const back = { to: addressOf(model), label: 'Back to the live version' };
   return (
     <ForModellers
       id={model.id}
@@ -44,7 +44,7 @@ export function ReworkPage() {
   const model = useModel(first?.kind, first?.key, { enabled: !!first });
   if (!change) return <Waiting query={query} what="this change" />;
   if (!model.isFetchedAfterMount) return <Waiting query={model} what="the live version" />;
-  const back = { to: `/models/changes/${change.id}`, label: 'The change' };
+  const back = { to: `/models/changes/${change.id}`, label: 'Back to the change' };
   return (
     <ForModellers
       id={change.id}

@@ -17,11 +17,12 @@ import { Stale, Unanswered } from '../../ui/query-states.js';
 import { Stat, Tiles } from '../../ui/stats.js';
 import { Moment } from '../../ui/time.js';
 import { CancelButton } from '../cancel-button.js';
-import { Status, toneOf } from '../status.js';
+import { Status } from '../status.js';
+import { toneOf } from '../tones.js';
 import { LINE_STATUSES, Lines } from './lines.js';
 import { Progress, nameOf, progressInWords, sumsOf } from './progress.js';
 
-const BACK = { to: '/files', label: 'Back to files' };
+const BACK = { to: '/files', label: 'Back to the files' };
 const REFRESH_MS = { processing: 1_000, in_review: 5_000, scheduled: 30_000, completed: 0, refused: 0 };
 
 export function FilePage() {

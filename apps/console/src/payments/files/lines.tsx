@@ -8,9 +8,9 @@ import { formatAmount } from '../../format/amount.js';
 import { labelOf } from '../../format/words.js';
 import { Aside, DataTable, RowLink, type Column } from '../../ui/data-table.js';
 import { Empty } from '../../ui/empty.js';
+import { useKeyset } from '../../ui/keyset.js';
 import { Panel } from '../../ui/panel.js';
 import { Unanswered } from '../../ui/query-states.js';
-import { useKeyset } from '../keyset.js';
 import { STATUSES, Status, statusOptions } from '../status.js';
 
 export const LINE_STATUSES: LineStatus[] = ['scheduled', ...STATUSES];

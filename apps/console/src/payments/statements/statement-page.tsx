@@ -10,6 +10,7 @@ import { labelOf } from '../../format/words.js';
 import { useAddressState } from '../../ui/address-state.js';
 import { Aside, DataTable, RowLink, type Column } from '../../ui/data-table.js';
 import { Empty } from '../../ui/empty.js';
+import { useKeyset } from '../../ui/keyset.js';
 import { Failure } from '../../ui/notice.js';
 import { Panel } from '../../ui/panel.js';
 import { Stale, Unanswered } from '../../ui/query-states.js';
@@ -17,7 +18,6 @@ import { Stat, Tiles } from '../../ui/stats.js';
 import { Moment } from '../../ui/time.js';
 import { isBadRequest } from '../fields.js';
 import { FilterForm, type Filter } from '../filter-form.js';
-import { useKeyset } from '../keyset.js';
 import { PaymentsFrame } from '../payments-frame.js';
 import { useAccountIds } from '../use-account-ids.js';
 

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { Pager } from '../ui/toolbar.js';
+import { Pager } from './toolbar.js';
 
 export const PAGE_SIZE = 25;
 
