@@ -52,7 +52,7 @@ export function movesOf({ events }: History): string[] {
   return (events ?? []).flatMap((event) => {
     const details = event.markerRecordedEventAttributes?.details;
     const [local, result] = ['data', 'result'].map((part) =>
-      new TextDecoder().decode(details?.[part]?.payloads?.[0]?.data ?? undefined),
+      Buffer.from(details?.[part]?.payloads?.[0]?.data ?? []).toString(),
     );
     const names = [...`${local ?? ''}${result ?? ''}`.matchAll(/"(?:activity_type|step)":"(\w+)"/g)].map(
       ([, name = '']) => name,
