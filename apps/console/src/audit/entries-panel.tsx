@@ -33,7 +33,7 @@ function Subject({ subject }: { subject: string }) {
       to={kind === 'deployments' ? path`/models/changes/${id}` : path`/audit/cases/${id}`}
       inherit
     >
-      {kind === 'cases' ? id : `${kind === 'instances' ? 'Process' : 'Deployment'} …${id.slice(-8)}`}
+      {kind === 'cases' ? id : `${kind === 'instances' ? 'Process' : 'Deployment'} ${id.slice(-8)}`}
     </Anchor>
   );
 }
