@@ -74,10 +74,10 @@ const COLUMNS: Column<Payment>[] = [
       </>
     ),
   },
-  { title: 'Amount', numeric: true, width: 160, cell: ({ amount }) => formatAmount(amount) },
+  { title: 'Amount', numeric: true, width: 145, cell: ({ amount }) => formatAmount(amount) },
   {
     title: 'Status',
-    width: 150,
+    width: '17%',
     cell: (payment) => (
       <>
         <Status status={payment.status} />
