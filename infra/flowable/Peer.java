@@ -1,16 +1,23 @@
+import com.zaxxer.hikari.HikariDataSource;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import org.flowable.common.engine.impl.identity.Authentication;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.annotation.Bean;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 /** Flowable's REST application as its starter configures it. Java runs this file from source. */
 @SpringBootConfiguration(proxyBeanMethods = false)
 @EnableAutoConfiguration
 public class Peer {
   public static void main(String[] arguments) {
+    // The JDK keeps five connections to a server, and would open a new one for each call beyond those.
+    System.setProperty("http.maxConnections", "100");
     SpringApplication.run(Peer.class, arguments);
   }
 
@@ -25,5 +32,36 @@ public class Peer {
         Authentication.setAuthenticatedUserId(null);
       }
     };
+  }
+
+  @Bean
+  Domains domains() {
+    return new Domains();
+  }
+
+  @Bean
+  ExecutorPool executorPool(ThreadPoolTaskExecutor applicationTaskExecutor, HikariDataSource connections) {
+    return new ExecutorPool(applicationTaskExecutor, connections);
+  }
+
+  /** The steps of a payment in the benchmark `split`. */
+  public static class Domains {
+    public void call(int port, String step, String id) throws IOException {
+      var address = URI.create("http://127.0.0.1:" + port + "/" + step + "/" + id);
+      var call = (HttpURLConnection) address.toURL().openConnection();
+      call.setRequestMethod("POST");
+      call.getInputStream().close();
+    }
+  }
+
+  /** Lets `split` try several pools on one warm JVM. */
+  public record ExecutorPool(ThreadPoolTaskExecutor threads, HikariDataSource connections) {
+    public void resize(int size) {
+      threads.setMaxPoolSize(Integer.MAX_VALUE);
+      threads.setCorePoolSize(size);
+      threads.setMaxPoolSize(size);
+      // A job holds a connection while it calls, so callers are left as many as they have by default.
+      connections.setMaximumPoolSize(Math.max(20, size + 12));
+    }
   }
 }

@@ -17,9 +17,15 @@ interface Running {
   stop(): Promise<void>;
 }
 
+interface Settings {
+  runsJobs: boolean;
+  /** Further variables for our engine. */
+  env?: NodeJS.ProcessEnv;
+}
+
 interface Kind {
   name: string;
-  launch(stack: Stack, databaseUrl: string, runsJobs: boolean): Promise<Running>;
+  launch(stack: Stack, databaseUrl: string, settings: Settings): Promise<Running>;
   signIn(stack: Stack): SignIn;
   /** Each selects one number. */
   counts: Record<'jobs' | 'ended' | 'completedTasks', string>;
@@ -27,11 +33,12 @@ interface Kind {
 
 export const COUNTERSIGN: Kind = {
   name: 'Countersign',
-  async launch(stack, databaseUrl, runsJobs) {
+  async launch(stack, databaseUrl, { runsJobs, env: further }) {
     const url = stack.urls.tasks;
     const env = {
       ...process.env,
       ...stack.environment('tasks'),
+      ...further,
       COUNTERSIGN_DATABASE_URL: databaseUrl,
       ...(!runsJobs && { COUNTERSIGN_JOBS_AT_ONCE: '0' }),
     };
@@ -62,7 +69,7 @@ export const COUNTERSIGN: Kind = {
 
 export const FLOWABLE: Kind = {
   name: 'Flowable',
-  launch: ({ folder }, databaseUrl, runsJobs) =>
+  launch: ({ folder }, databaseUrl, { runsJobs }) =>
     startFlowable({
       databaseUrl,
       runsJobs,
@@ -113,9 +120,9 @@ export class Contender {
   ) {}
 
   /** Starts it, or starts it again. */
-  async start({ runsJobs }: { runsJobs: boolean }): Promise<void> {
+  async start(settings: Settings): Promise<void> {
     await this.stop();
-    this.running = await this.kind.launch(this.stack, this.databaseUrl, runsJobs);
+    this.running = await this.kind.launch(this.stack, this.databaseUrl, settings);
     this.pid = this.running.pid;
     this.api = new ProcessApi(this.running.url, this.kind.signIn(this.stack));
   }
@@ -127,7 +134,7 @@ export class Contender {
   }
 
   count(what: keyof Kind['counts']): Promise<number> {
-    return this.number(this.kind.counts[what]);
+    return selectNumber(this.db, this.kind.counts[what]);
   }
 
   /** Fails the run if work was lost or done twice. */
@@ -140,10 +147,10 @@ export class Contender {
   /** Tables and indexes, with no dead rows. */
   async storedBytes(): Promise<number> {
     await this.db.query('VACUUM FULL ANALYZE');
-    return this.number('SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables');
+    return selectNumber(this.db, 'SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables');
   }
+}
 
-  private async number(text: string): Promise<number> {
-    return Number((await this.db.query<unknown[]>({ text, rowMode: 'array' })).rows[0]?.[0]);
-  }
+export async function selectNumber(db: pg.Client, text: string): Promise<number> {
+  return Number((await db.query<unknown[]>({ text, rowMode: 'array' })).rows[0]?.[0]);
 }

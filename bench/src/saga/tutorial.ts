@@ -26,12 +26,7 @@ export interface Tutorial extends Pick<Caller, 'settle'> {
  */
 export async function startTutorial(stack: Stack): Promise<Tutorial> {
   Runtime.install({ logger: new DefaultLogger('ERROR'), shutdownSignals: [] });
-  const database = await createTestDatabase(stack.urls.postgres);
-  const connected = await connectDomains(
-    { DATABASE_URL: database.url },
-    { token: () => stack.token('payments-service') },
-  );
-  await openBooks(connected.domains);
+  const connected = await openDomains(stack);
 
   const connection = await NativeConnection.connect({ address: stack.urls.temporal });
   const client = new Client({ connection });
@@ -73,6 +68,17 @@ export async function untilIdle(client: Client): Promise<void> {
     quiet = count === 0 ? quiet + 1 : 0;
     await setTimeout(25);
   }
+}
+
+/** The four domains in this process, on a database of their own, with the benchmark's accounts. */
+export async function openDomains(stack: Stack): ReturnType<typeof connectDomains> {
+  const database = await createTestDatabase(stack.urls.postgres);
+  const connected = await connectDomains(
+    { DATABASE_URL: database.url },
+    { token: () => stack.token('payments-service') },
+  );
+  await openBooks(connected.domains);
+  return connected;
 }
 
 async function openBooks({ positionKeeping, screening }: Domains): Promise<void> {
