@@ -1,3 +1,5 @@
+import type { Curve } from './split/figures.js';
+
 /** One line of the result. `target` and `met` are null for a figure that has no target. */
 export interface Figure {
   metric: string;
@@ -6,6 +8,8 @@ export interface Figure {
   ratio: number;
   target: number | null;
   met: boolean | null;
+  /** What the figure was read from, for a chart. */
+  curves?: Curve[];
 }
 
 type Goal = { atLeast: number } | { atMost: number } | undefined;
@@ -29,7 +33,8 @@ export function share(metric: string, ours: number, other: number, goal?: Goal):
 }
 
 export function printTable(figures: Figure[]): void {
-  console.table(Object.fromEntries(figures.map(({ metric, ...rest }) => [metric, rest])));
+  const columns = ['ours', 'peer', 'ratio', 'target', 'met'];
+  console.table(Object.fromEntries(figures.map((row) => [row.metric, row])), columns);
 }
 
 export function percentile(samples: number[], share: number): number {
