@@ -12,6 +12,7 @@ export default {
   maxWorkers: availableParallelism() > 4 ? 4 : 2,
   // A worker keeps the modules of every suite that it has run.
   workerIdleMemoryLimit: '1GB',
+  testSequencer: '<rootDir>/tools/jest/sequencer.js',
   globalSetup: '<rootDir>/tools/jest/global-setup.js',
   globalTeardown: '<rootDir>/tools/jest/global-teardown.js',
   extensionsToTreatAsEsm: ['.ts'],

@@ -94,8 +94,9 @@ export class Clients {
   }
 
   private async sendFile(orders: Order[]): Promise<void> {
-    const rows = orders.map(({ request: { amount, ...rest } }) =>
-      [...Object.values(rest), amount.value, amount.currency].join(),
+    const rows = orders.map(
+      ({ request: { correlationId, debtorAccount, creditorAccount, creditorName, amount } }) =>
+        [correlationId, debtorAccount, creditorAccount, creditorName, amount.value, amount.currency].join(),
     );
     const text = ['correlationId,debtorAccount,creditorAccount,creditorName,amount,currency', ...rows].join(
       '\n',

@@ -114,7 +114,7 @@ export class Cluster {
         });
       }
     }
-    this.stopping.defer(async () => void (await Promise.all(this.services.map((service) => service.stop()))));
+    for (const service of this.services) this.stopping.defer(() => service.stop());
     await Promise.all(this.services.map((service) => service.start()));
   }
 

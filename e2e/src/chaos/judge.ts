@@ -12,7 +12,10 @@ export interface Outcome {
 const BY_DECISION = { approve: 'settled', reject: 'rejected MS03', block: 'blocked' };
 
 /** Says how the outcome contradicts what the client and the officers did and were told, if it does. */
-export function* judge(order: Order, { payment, endingEvents, cases }: Outcome): Generator<string> {
+export function* judge(
+  order: Order,
+  { payment, endingEvents, cases }: Outcome,
+): Generator<string, unknown, unknown> {
   if (!payment) return yield 'lost: it was acknowledged, and is not known';
   const { status, reason, endedAt } = payment;
   if (!endedAt) return yield `stuck: it is still ${status}`;

@@ -3,7 +3,7 @@ import { mkdir, readFile, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { packageRoot } from '@countersign/runtime';
-import type { Client } from '@temporalio/client';
+import { Client, Connection } from '@temporalio/client';
 import { historyFromJSON, historyToJSON } from '@temporalio/common/proto-utils';
 
 type History = ReturnType<typeof historyFromJSON>;
@@ -18,8 +18,10 @@ const FOLDER = join(packageRoot(), 'e2e/src/replay/histories');
 /** Where they say which machine and folder ran them. */
 const TELLTALES = ['identity', 'stackTrace'];
 
-/** Keeps one history for each path that this server's workflows took, unless that path is stored already. */
-export async function recordHistories(temporal: Client): Promise<void> {
+/** If asked to, keeps one history for each path that this server's workflows took, unless that path is stored already. */
+export async function recordHistories(address: string): Promise<void> {
+  if (!process.env.COUNTERSIGN_TEST_RECORD_HISTORIES) return;
+  const temporal = new Client({ connection: await Connection.connect({ address }) });
   await mkdir(FOLDER, { recursive: true });
   const stored = new Set(await readdir(FOLDER));
   for await (const { workflowId, runId, type } of temporal.workflow.list()) {
@@ -36,6 +38,7 @@ export async function recordHistories(temporal: Client): Promise<void> {
     );
     await writeFile(join(FOLDER, name), gzipSync(JSON.stringify({ workflowId, history: events })));
   }
+  await temporal.connection.close();
 }
 
 export async function readHistories(): Promise<StoredHistory[]> {

@@ -70,7 +70,7 @@ export class Rig {
 
   async stop(): Promise<void> {
     await Promise.all([this.payments, this.tasks, ...this.nodes].map((node) => node.stop('SIGKILL')));
-    if (process.env.COUNTERSIGN_TEST_RECORD_HISTORIES) await recordHistories(this.temporal);
+    await recordHistories(this.stack.urls.temporal);
     await Promise.all([this.stores.close(), this.temporal.connection.close()]);
     await this.stack.stop();
   }

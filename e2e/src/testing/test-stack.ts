@@ -10,6 +10,7 @@ import {
   type StackAccess,
   type Urls,
 } from '@countersign/local-stack';
+import { recordHistories } from '../replay/histories.js';
 import { runCli, spawnCli, type CliProcess, type CliResult } from './cli.js';
 
 /** For the hook that starts a stack: the first start may have to install programs. */
@@ -91,6 +92,7 @@ export class TestStack {
   }
 
   async remove(): Promise<void> {
+    if (await findStack(this.folder)) await recordHistories(this.urls.temporal);
     await this.down();
     await rm(this.folder, { recursive: true, force: true });
   }

@@ -1,6 +1,12 @@
 import { isIban, type Amount } from '@countersign/money';
 import { Refusal } from '@countersign/runtime';
-import { dayOf, type Statement, type StatementEntries, type StatementEntry, type StatementParty } from './statement.js';
+import {
+  dayOf,
+  type Statement,
+  type StatementEntries,
+  type StatementEntry,
+  type StatementParty,
+} from './statement.js';
 import { documentStart, fitsSchema, group, lines, money, sequence, text } from './xml.js';
 
 const BIC = /^[A-Z\d]{4}[A-Z]{2}[A-Z\d]{2}([A-Z\d]{3})?$/;
@@ -13,15 +19,28 @@ export interface MessageHeader {
 }
 
 /** Writes camt.053.001.08, a piece for each batch. If it refuses, it does so before the first piece. */
-export function writeCamt053(header: MessageHeader, statement: Statement, entries: StatementEntries): AsyncGenerator<string> {
+export function writeCamt053(
+  header: MessageHeader,
+  statement: Statement,
+  entries: StatementEntries,
+): AsyncGenerator<string> {
   const { openingBalance, closingBalance, credits, debits } = statement;
   if (![openingBalance, closingBalance, credits, debits].every(fitsSchema)) {
-    throw Refusal.ofField('invalid', 'format', 'cannot be camt.053, which has no room for over 18 digits. Ask for csv');
+    throw Refusal.ofField(
+      'invalid',
+      'format',
+      'cannot be camt.053, which has no room for over 18 digits. Ask for csv',
+    );
   }
   return (async function* () {
-    const groupHeader = group('GrpHdr', text('MsgId', header.id), text('CreDtTm', header.createdAt.toISOString()));
+    const groupHeader = group(
+      'GrpHdr',
+      text('MsgId', header.id),
+      text('CreDtTm', header.createdAt.toISOString()),
+    );
     yield `${documentStart('camt.053.001.08')}<BkToCstmrStmt>\n${sequence(groupHeader)}<Stmt>\n${opening(header, statement)}`;
-    for await (const batch of entries) yield sequence(...batch.map((each) => entry(each, statement.account.id)));
+    for await (const batch of entries)
+      yield sequence(...batch.map((each) => entry(each, statement.account.id)));
     yield '</Stmt>\n</BkToCstmrStmt>\n</Document>\n';
   })();
 }
@@ -29,7 +48,12 @@ export function writeCamt053(header: MessageHeader, statement: Statement, entrie
 function opening({ createdAt, bankBic }: MessageHeader, statement: Statement): string {
   const { account, from, to } = statement;
   const balance = (code: string, amount: Amount, time: string) =>
-    group('Bal', group('Tp', group('CdOrPrtry', text('Cd', code))), ...signed(amount), group('Dt', text('Dt', dayOf(time))));
+    group(
+      'Bal',
+      group('Tp', group('CdOrPrtry', text('Cd', code))),
+      ...signed(amount),
+      group('Dt', text('Dt', dayOf(time))),
+    );
   return sequence(
     text('Id', statement.id),
     text('CreDtTm', createdAt.toISOString()),
@@ -54,7 +78,8 @@ function opening({ createdAt, bankBic }: MessageHeader, statement: Statement): s
 function entry(booked: StatementEntry, account: string) {
   const { correlationId, debtor, creditor } = booked;
   const [family, subFamily] = transactionCode(booked, account);
-  const party = (name: string, who: StatementParty | undefined) => group(name, group('Pty', text('Nm', who?.name)));
+  const party = (name: string, who: StatementParty | undefined) =>
+    group(name, group('Pty', text('Nm', who?.name)));
   return group(
     'Ntry',
     ...signed(booked.amount),
@@ -63,12 +88,19 @@ function entry(booked: StatementEntry, account: string) {
     group('BookgDt', text('Dt', dayOf(booked.bookedAt))),
     group('ValDt', text('Dt', dayOf(booked.bookedAt))),
     text('AcctSvcrRef', booked.id),
-    group('BkTxCd', group('Domn', text('Cd', 'PMNT'), group('Fmly', text('Cd', family), text('SubFmlyCd', subFamily)))),
+    group(
+      'BkTxCd',
+      group('Domn', text('Cd', 'PMNT'), group('Fmly', text('Cd', family), text('SubFmlyCd', subFamily))),
+    ),
     group(
       'NtryDtls',
       group(
         'TxDtls',
-        group('Refs', text('EndToEndId', booked.endToEndId), correlationId.length <= 35 && text('TxId', correlationId)),
+        group(
+          'Refs',
+          text('EndToEndId', booked.endToEndId),
+          correlationId.length <= 35 && text('TxId', correlationId),
+        ),
         group(
           'RltdPties',
           party('Dbtr', debtor),
@@ -105,5 +137,8 @@ function accountId(id: string | undefined) {
 }
 
 function bank(code: string | undefined) {
-  return group('FinInstnId', BIC.test(code ?? '') ? text('BICFI', code) : group('ClrSysMmbId', text('MmbId', code)));
+  return group(
+    'FinInstnId',
+    BIC.test(code ?? '') ? text('BICFI', code) : group('ClrSysMmbId', text('MmbId', code)),
+  );
 }

@@ -86,7 +86,10 @@ function headers({ id, createdAt, bankBic, original, faults = [], counts }: Stat
       text('OrgnlMsgId', original.messageId ?? NOT_PROVIDED),
       text('OrgnlMsgNmId', original.messageName ?? NOT_PROVIDED),
       text('OrgnlNbOfTxs', original.transactions),
-      text('GrpSts', faults.length > 0 ? 'RJCT' : counts.processing ? 'PDNG' : groupStatus([...byCode.keys()])),
+      text(
+        'GrpSts',
+        faults.length > 0 ? 'RJCT' : counts.processing ? 'PDNG' : groupStatus([...byCode.keys()]),
+      ),
       ...faults.map(({ reasonCode, message }) => reason(reasonCode, message)),
       ...totals.map(([code, count]) =>
         group('NbOfTxsPerSts', text('DtldNbOfTxs', count), text('DtldSts', code)),

@@ -19,7 +19,10 @@ const COLUMNS = [
 type Row = Partial<Record<(typeof COLUMNS)[number], string | undefined>>;
 
 /** One table. Its first and last rows are the balances, and have no amount, so that the column adds up to the change. */
-export async function* writeStatementCsv(statement: Statement, entries: StatementEntries): AsyncGenerator<string> {
+export async function* writeStatementCsv(
+  statement: Statement,
+  entries: StatementEntries,
+): AsyncGenerator<string> {
   const write = (rows: Row[]) => csvRows(rows.map((row) => COLUMNS.map((column) => row[column])));
   const balance = (type: string, time: string, { value, currency }: Amount) =>
     write([{ date: dayOf(time), type, balance: value, currency }]);

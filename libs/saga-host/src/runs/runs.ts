@@ -94,7 +94,7 @@ export class Runs {
 
   /** The short way to store why a run that has asked nobody must unwind. Resolves to false if that takes its lock. */
   readonly unwindIfSilent = gather(
-    ({ id }: { id: string; cause: Ending }) => id,
+    (unwinding: { id: string; cause: Ending }) => unwinding.id,
     async (causes) => {
       const stored = await this.db.query(storeCauses, keyed(causes.map(({ id, cause }) => [id, cause])));
       const ids = new Set(stored.map(({ id }) => id));

@@ -41,7 +41,11 @@ export function reports(db: Database, seal: Seal): Reports {
     },
 
     async retrieveLedgerAccounts(request) {
-      const { after: [accountId, currency] = ['', ''], limit, ...sent } = parseOrRefuse(accountsRequest, request);
+      const {
+        after: [accountId, currency] = ['', ''],
+        limit,
+        ...sent
+      } = parseOrRefuse(accountsRequest, request);
       const asOf = await seal(sent.asOf);
       const found = await ledgerAccounts(db, { accountId, currency }, asOf, limit + 1);
       const { items, next } = pageOf(found, limit, (last) => [last.accountId, last.currency]);
