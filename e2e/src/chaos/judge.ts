@@ -12,13 +12,12 @@ export interface Outcome {
 const BY_DECISION = { approve: 'settled', reject: 'rejected MS03', block: 'blocked' };
 
 /** Says how the outcome contradicts what the client and the officers did and were told, if it does. */
-export function* judge(
-  order: Order,
-  { payment, endingEvents, cases }: Outcome,
-): Generator<string, unknown, unknown> {
-  if (!payment) return yield 'lost: it was acknowledged, and is not known';
-  const { status, reason, endedAt } = payment;
-  if (!endedAt) return yield `stuck: it is still ${status}`;
+export function* judge(order: Order, { payment, endingEvents, cases }: Outcome): Generator<string, void> {
+  if (!payment?.endedAt) {
+    yield payment ? `stuck: it is still ${payment.status}` : 'lost: it was acknowledged, and is not known';
+    return;
+  }
+  const { status, reason } = payment;
 
   for (const told of order.toldEndings)
     if (told !== status) yield `changed: it was told as ${told}, and is ${status}`;
