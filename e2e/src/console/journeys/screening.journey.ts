@@ -75,7 +75,7 @@ export default function screening(desk) {
       expect((await api.hits()).items.at(-1)).toMatchObject({ correlationId: 'screening-blocked' }),
     );
     await page.getByRole('link', { name: 'Blocked and rejected' }).click();
-    await page.getByRole('link', { name: creditor.creditorName }).waitFor();
+    await page.locator('a[href="/payments/screening-blocked"]', { hasText: creditor.creditorName }).waitFor();
     await tab.expectAccessible('screening-hits');
     expect((await tab.download('Export as CSV')).text).toContain('screening-blocked');
     await page.getByLabel('Up to').fill('2001-01-01');

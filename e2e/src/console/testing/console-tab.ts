@@ -127,6 +127,10 @@ export class ConsoleTab {
       await this.page.setViewportSize({ width, height: 860 });
       await this.page.emulateMedia({ colorScheme });
       await this.page.locator(`html[data-mantine-color-scheme="${colorScheme}"]`).waitFor();
+      // Some colours fade into the new scheme, and axe would measure them half-way.
+      await this.page.evaluate(
+        'document.getAnimations().filter((one) => one instanceof CSSTransition).forEach((one) => one.finish())',
+      );
       const folder = process.env.COUNTERSIGN_TEST_SCREENSHOTS;
       if (folder && name) {
         await this.page.evaluate('scrollTo(0, 0)');
