@@ -151,7 +151,7 @@ export const MUTANTS: Mutant[] = [
   },
   {
     name: 'block-on-unwind',
-    seed: 22,
+    seed: 11,
     edits: [
       story(
         "if (outcome === 'block') return block(saga);\n    if (outcome === 'reject')",
@@ -177,7 +177,7 @@ export const MUTANTS: Mutant[] = [
   {
     // A run undoes the steps that it has tried, even those that seemed to fail, but no others.
     name: 'undo-everything',
-    seed: 11,
+    seed: 26,
     edits: [
       saga('private heedCancel = true;', 'private heedCancel = true; tried = new Set();'),
       saga('const patience = this.patient', 'this.tried.add(name); const patience = this.patient'),
