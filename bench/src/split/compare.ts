@@ -26,8 +26,9 @@ export default async function compareSplit(scale = 1): Promise<Figure[]> {
   const stack = await startStack({ env: HANDLERS });
   stopping.defer(() => stack.stop());
 
-  const connected = await openDomains(stack);
-  stopping.defer(async () => void (await connected.close()));
+  const connected = stopping.adopt(await openDomains(stack), async (open) => {
+    await open.close();
+  });
   async function serveDomains(): Promise<DomainServer> {
     const server = stopping.adopt(new DomainServer(tutorialActivities(connected.domains)), (open) =>
       open.close(),
