@@ -1,5 +1,6 @@
 import { joins } from './joins.js';
-import { likenessOf, withinTwoSlips, type Likeness } from './likeness.js';
+import { likenessOf, withinOneSlip, withinTwoSlips, type Likeness } from './likeness.js';
+import type { Term } from './term.js';
 import { isName, type Word } from './words.js';
 
 /** Words of the screened text and of a listed name that are taken for each other, by their positions. */
@@ -58,10 +59,18 @@ function take(pair: Pair, { pairs, screened, listed }: Pairing): void {
 /** Where all the other words are paired, the one that is left on each side may be any two slips apart. */
 function lastPair({ screened, listed }: Pairing): Pair | undefined {
   const [[a, anotherA], [b, anotherB]] = [screened.filter(isName), listed.filter(isName)];
-  if (!a || !b || anotherA || anotherB || a.term.script !== b.term.script || a.term.script === 'syllabic')
-    return undefined;
-  if (a.term.key.length + b.term.key.length < 5 || !withinTwoSlips(a.term.key, b.term.key)) return undefined;
-  return { how: 'spelling', doubt: 0.5, screened: [screened.indexOf(a)], listed: [listed.indexOf(b)] };
+  if (!a || !b || anotherA || anotherB || !areDistantlyAlike(a.term, b.term)) return undefined;
+  const how = a.term.script === b.term.script ? 'spelling' : 'script';
+  return { how, doubt: 0.5, screened: [screened.indexOf(a)], listed: [listed.indexOf(b)] };
+}
+
+/** Where only one of the two has its vowels written, one consonant may differ. */
+function areDistantlyAlike(a: Term, b: Term): boolean {
+  const scripts = [a.script, b.script];
+  if (scripts.includes('syllabic')) return false;
+  if (a.script !== b.script && scripts.includes('vowelless'))
+    return Math.min(a.skeleton.length, b.skeleton.length) >= 2 && withinOneSlip(a.skeleton, b.skeleton);
+  return a.key.length + b.key.length >= 5 && withinTwoSlips(a.key, b.key);
 }
 
 function standsFor(initial: Word, word: Word): boolean {

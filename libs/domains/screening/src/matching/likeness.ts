@@ -11,9 +11,11 @@ export interface Likeness {
 }
 
 const SAME: Likeness = { how: 'same', doubt: 0 };
+const VARIANT: Likeness = { how: 'variant', doubt: 0.22 };
 const SHORTENED: Likeness = { how: 'shortened', doubt: 0.3 };
 const CONTRACTED: Likeness = { how: 'shortened', doubt: 0.2 };
 
+const PET_NAME = /^(.{2,3}?([^aeiou]))\2?(?:y|ie)$/;
 const ENDING = /(?:ations?|ings?|ies|ical|ial|ers|es|al|[eys])$/;
 
 /** By the length of the longer word. In a short word, one other letter more often makes another name. */
@@ -28,8 +30,10 @@ export function likenessOf(a: Term, b: Term): Likeness | undefined {
   if (acrossScripts && b.script === 'vowelless') return byConsonants(b, a);
   if (a.script === 'syllabic' || b.script === 'syllabic') return acrossScripts ? bySyllable(a, b) : undefined;
   const likeness = bitsIn(a.letters ^ b.letters) <= 4 ? bySpelling(a, b) : undefined;
+  if (areForms(a, b) && (likeness?.doubt ?? 1) > VARIANT.doubt) return VARIANT;
   if (likeness) return acrossScripts ? { ...likeness, how: 'script' } : likeness;
-  if (areForms(a, b) || haveOneStem(a.key, b.key)) return { how: 'variant', doubt: 0.22 };
+  if (haveOneStem(a.key, b.key)) return VARIANT;
+  if (isPetName(a.key, b.key) || isPetName(b.key, a.key)) return SHORTENED;
   return a.key.length < b.key.length ? asShortened(a.key, b.key) : asShortened(b.key, a.key);
 }
 
@@ -49,6 +53,13 @@ function haveOneStem(a: string, b: string): boolean {
   if (a.length < 5 || b.length < 5 || a[3] !== b[3] || a[0] !== b[0]) return false;
   const stem = a.replace(ENDING, '');
   return stem.length >= 4 && stem === b.replace(ENDING, '');
+}
+
+/** "Jenny" and "Jennifer", or "Freddie" and "Frederick". */
+function isPetName(pet: string, name: string): boolean {
+  if (pet[0] !== name[0] || pet[2] !== name[2] || name.length < pet.length) return false;
+  const stem = PET_NAME.exec(pet)?.[1];
+  return stem !== undefined && name.startsWith(stem);
 }
 
 /** "Ben" and "Benjamin", or "Mgmt" and "Management". */
@@ -71,13 +82,19 @@ function isWithin(letters: string, word: string): boolean {
 function bySpelling(a: Term, b: Term): Likeness | undefined {
   const length = Math.max(a.key.length, b.key.length);
   if (a.sound === b.sound) return { how: 'sound', doubt: doubtOfASlip(length) / 2 };
-  if (withinOneSlip(a.key, b.key)) return { how: 'spelling', doubt: doubtOfASlip(length) };
+  if (withinOneSlip(a.key, b.key)) {
+    // Two letters that have changed places seldom make another name.
+    const areSwapped = length >= 4 && haveSameLetters(a.key, b.key);
+    return { how: 'spelling', doubt: doubtOfASlip(length) * (areSwapped ? 0.6 : 1) };
+  }
   const sounds = Math.max(a.sound.length, b.sound.length);
   if (sounds >= 4 && withinOneSlip(a.sound, b.sound))
     return { how: 'sound', doubt: doubtOfASlip(sounds) + 0.08 };
   const doubt = DOUBT_OF_TWO_SLIPS[Math.min(length, DOUBT_OF_TWO_SLIPS.length - 1)] as number;
   const sameConsonants = a.skeleton === b.skeleton && a.skeleton.length >= 3;
   if (sameConsonants && Math.abs(a.sound.length - b.sound.length) <= 1) return { how: 'sound', doubt };
+  if (length >= 6 && a.key[0] === b.key[0] && haveSameLetters(a.key, b.key))
+    return { how: 'spelling', doubt };
   // A slip seldom falls on the first letter, and two that include it make another word.
   const isPlausible = a.sound[0] === b.sound[0] && Math.min(a.key.length, b.key.length) >= 3;
   return isPlausible && withinTwoSlips(a.key, b.key) ? { how: 'spelling', doubt } : undefined;
@@ -103,6 +120,10 @@ function hasVowelsOf(vowelless: Term, full: Term): boolean {
 
 function plainSound({ sound }: Term): string {
   return voiceless(sound).replaceAll('v', 'u').replace(/(.)\1/g, '$1');
+}
+
+function haveSameLetters(a: string, b: string): boolean {
+  return a.length === b.length && Array.from(a).sort().join('') === Array.from(b).sort().join('');
 }
 
 function doubtOfASlip(length: number): number {

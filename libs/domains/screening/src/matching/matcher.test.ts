@@ -91,6 +91,7 @@ describe('a name', () => {
   test.each([
     ['a relative', 'Boris Sergeyevich Morozov'],
     ['another initial', 'B. Morozov'],
+    ['another patronymic', 'Vladimir Petrovich Morozov'],
     ['a surname alone', 'Morozov'],
     ['what a firm does', 'Harmless Trading Ltd'],
     ['a legal form taken for initials', 'Andrea Cecomez'],
@@ -99,6 +100,34 @@ describe('a name', () => {
     ['no word', '...'],
   ])('is not found in %s: %s', (_what, text) => {
     expect(find(text)).toEqual([]);
+  });
+
+  test.each([
+    ['Wade-Giles', 'Chang Hsiao-chün', 'Zhang Xiaojun'],
+    ['Chinese in Cyrillic', 'Чжан Сяоцзюнь', 'Zhang Xiaojun'],
+    ['a Korean syllable in another system', 'Kang Jae-jun', 'Kang Chae-chun'],
+    ['Greek pairs of letters', 'Μπάμπης Ντούρος', 'Bampis Douros'],
+    ['an English W in Cyrillic', 'Уильям Уитфорд', 'William Whitford'],
+    ['an Egyptian G', 'جمال الجندي', 'Gamal El Gendy'],
+    ['an unwritten vowel before an H', 'فاطمة الزهراني', 'Fatima Al Zahrani'],
+    ['one other consonant in Arabic', 'كريم منصور بلقاسم تردي', 'Karim Mansour Belkasem Tarzi'],
+    ['an article as it is spoken', 'Abd ar-Rahim as-Sabbagh', 'Abdul Rahim al-Sabbagh'],
+    ['an attached article', 'Ahmed Alzubaidi', 'Ahmad Zubaydi'],
+    ['missing forefathers', 'Saeed bin Tarrif', "Sa'id bin Hamad bin Rashid bin Tarif"],
+    ['a slip and a missing patronymic', 'Genadi Orlof', 'Gennady Petrovich Orlov'],
+    ['a pet name', 'Jenny Hartwell', 'Jennifer Hartwell'],
+    ['a Spanish nickname', 'Nacho Belmonte', 'Ignacio Belmonte'],
+    ['swapped letters in short words', 'Jhon Smiht', 'John Smith'],
+    ['jumbled letters', 'Kantsontin Belmonte', 'Konstantin Belmonte'],
+    ['words written backwards', 'oicangI etnomleB', 'Ignacio Belmonte'],
+    ['a number in two words', 'Zembla Unit Thirty-Seven', 'Zembla Unit 37'],
+    ['a sign for a word', 'Zembla 5% Club', 'Zembla Five Percent Club'],
+    ['abbreviations', 'Northwind Intl Tech Svcs', 'Northwind International Technology Services'],
+    ['a business in another language', 'Banque Nationale de Zembla', 'National Bank of Zembla'],
+    ['a state legal form', 'FSUE Zembla', 'Federal State Unitary Enterprise Zembla'],
+  ])('is found by itself through %s: %s', async (_how, text, name) => {
+    const own = await listing(entry(name));
+    expect(idsOf(own.find([{ field: 'name', text }]))).toEqual([name]);
   });
 
   test('is found whatever its order, and with any one letter wrong', async () => {

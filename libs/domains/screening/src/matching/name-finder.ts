@@ -1,5 +1,6 @@
 import type { screening } from '@countersign/contracts';
 import { align, type Pair } from './align.js';
+import { otherReadingsOf } from './readings.js';
 import { THRESHOLD, scoreOf } from './score.js';
 import { WholeNames } from './whole-names.js';
 import { WordIndex } from './word-index.js';
@@ -22,8 +23,6 @@ export interface FoundName<Entry> {
 /** A name field may hold two parties. */
 const BETWEEN_PARTIES =
   /;|\s[/|]\s|\b(?:c\/o|t\/a|d\/?b\/?a|a\.?k\.?a|f\/?b\/?o|attn|on behalf of|trading as)\b/i;
-/** As in "MorozovVladimir", or the initials of "JR Hartley". */
-const RUN_TOGETHER = /(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})|(?<=^\p{Lu})(?=\p{Lu} \p{Lu}\p{Ll})/gu;
 /** A long text is read in overlapping stretches, so that its cost grows with its length and no faster. */
 const STRETCH = 48;
 const SHORT_STRETCH = 12;
@@ -66,8 +65,8 @@ export class NameFinder<Entry extends object> {
       for (const part of new Set(text.split(BETWEEN_PARTIES)))
         found.push(...this.inName(this.reader.read(part)));
     }
-    const parted = freeText ? text : text.replace(RUN_TOGETHER, ' ');
-    if (parted !== text) found.push(...this.inName(this.reader.read(parted)));
+    for (const reading of freeText ? [] : otherReadingsOf(text))
+      found.push(...this.inName(this.reader.read(reading)));
     return found;
   }
 

@@ -1,3 +1,5 @@
+import { BUSINESS_WORDS } from './business-words.js';
+
 /** On each line, forms of one word that no rule joins: a name in other languages and among friends, or an abbreviation. */
 const FAMILIES = `
   alexander alejandro alessandro aleksandr aliaksandr oleksandr iskander sasha sandro sandy alex
@@ -14,18 +16,18 @@ const FAMILIES = `
   elizabeth elisabeth liz lisa beth betty
   eugene evgeny yevgeny yevhen zhenya
   francis francisco francesco francois frank paco pancho
-  george jorge giorgio georgy georg
+  george jorge giorgio dzhordzh georgy georg
   gregory grigory hryhoriy grisha
   helen elena yelena olena lena
-  henry enrique henri heinrich harry hank
+  henry genrikh genri enrique henri heinrich harry hank
   igor ihor
-  james jim jimmy jamie
+  james dzheyms jim jimmy jamie
   john johann johannes hans juan jean giovanni jack johnny
   ivan vanya
   joseph jose giuseppe josef iosif joe joey pepe
   margaret maggie meg peggy
   maria mary marie masha
-  michael miguel mikhail mykhailo mike mick misha
+  michael miguel mikhail mykhailo maykl mike mick misha
   mohammed muhammad mohamed mohammad mehmet magomed mohd muhd md
   natalia natalya natasha
   nicholas nicolas nikolai nikolay mykola nick kolya
@@ -39,19 +41,84 @@ const FAMILIES = `
   timothy tim
   thomas tomas tom tommy
   vladimir volodymyr wladimir volodya vova
-  william guillermo wilhelm bill billy will liam
+  william guillermo wilhelm wm bill billy will liam
+  abraham ibrahim avraham abe
+  albert alberto bert
+  alfred alfredo alf
+  anastasia anastasiya nastya
+  anna anne ann anya annie hanna nancy
+  arthur arturo artur
+  barbara varvara babs
+  boris borys borya
+  christopher cristobal christoph krzysztof chris kit
+  daria darya dasha
+  deborah debbie deb
+  dolores lola
+  donald don
+  dorothy dorothea dot dolly
+  douglas doug
+  frederick friedrich federico frederic fred fritz
+  gennady gennadiy gena
+  gerald gerard gerry jerry
+  guadalupe lupe
+  ignacio ignatius nacho
+  irina iryna irene ira
+  isaac yitzhak ishaq ike
+  jacob jakob yakov yaakov yaqub jacques jake
+  jesus chuy chucho
+  jonathan jon yonatan
+  kenneth ken
+  konstantin constantine kostiantyn kostya kostas
+  lawrence laurence lorenzo laurent larry
+  leonid lyonya
+  louis luis luigi ludwig lewis lucho
+  manuel emmanuel manolo manny
+  matthew mateo matteo matthias mathieu matvei matt
+  oleg oleh
+  olga olha olya
+  patricia trish patty
+  patrick patricio paddy
+  philip philippe felipe filippo phil
+  raymond ramon ray
+  rebecca becky
+  ronald ron
+  sarah sara sally
+  solomon suleiman sulayman shlomo
+  susan susanna sue susie
+  svetlana svitlana sveta
+  tatiana tatyana tetiana tanya
+  theodore teodoro fyodor fedor theo
+  victoria viktoria vicky vika
+  vyacheslav viacheslav slava
+  yuri yuriy yury yura
   pak park
   ri li lee yi rhee
   choe choi
   jong jung jeong chong chung
   un eun
+  jae chae
+  jin chin
+  ji chi
+  ju joo chu
+  jun joon chun
+  jang chang
+  jo cho
+  yong young yeong
+  im lim rim
+  ro roh no noh
+  ryu yu yoo
   brothers bros
   saint st
   department dept
+  university univ universitat universidad universite universita universitet
+  airlines airline airways aerolineas
+  factory plant fabrica fabrik zavod
+  ministry ministerio ministere ministerium ministerstvo
   government govt`;
 
 const FORMS = new Map(
-  FAMILIES.trim()
+  (FAMILIES + BUSINESS_WORDS)
+    .trim()
     .split('\n')
     .map((line) => line.trim().split(' '))
     .flatMap((forms) => forms.map((form) => [form, forms] as const)),

@@ -31,6 +31,9 @@ export interface Overlap extends Comparison {
 
 const WEIGHT = { generic: 0.3, number: 0.3, initial: 0.15, filler: 0.08 };
 const DOUBT_OF_A_SPARE = { name: 0.27, generic: 0.12, number: 0.35, initial: 0.05, filler: 0.002 };
+const DOUBT_OF_A_PATRONYMIC = 0.1;
+const PATRONYMIC = /[eo][vw](?:[iy]t?s?ch|na)$/;
+const CHILD_OF = new Set(['bin', 'ibn', 'bint', 'binti', 'ould']);
 
 /**
  * Weighs what two names share against what is in doubt, as `shared / (shared + doubt)`. So a rare name is found
@@ -78,8 +81,13 @@ function doubtOf(overlap: Overlap, shared: number): number {
   const hasSurname = pairs.some((pair) => pair.how !== 'initial' && (pair.listed[0] ?? 0) < surnameWords);
   return (
     slips * (freeText && isPartOfMore ? 1.5 : 1) +
-    doubtOfSpares([...missing, ...between]) +
-    (freeText ? 0 : doubtOfSpares(around.filter((word) => !isCore(word))) / 2) +
+    doubtOfSpares([...missing, ...between], overlap) +
+    (freeText
+      ? 0
+      : doubtOfSpares(
+          around.filter((word) => !isCore(word)),
+          overlap,
+        ) / 2) +
     (isPartOfMore ? doubtOfMore : 0) +
     (hasOtherInitial ? 0.2 : 0) +
     (surnameWords > 0 && !hasSurname ? 0.3 : 0)
@@ -111,9 +119,24 @@ function doubtOfPair({ doubt, listed: [at = 0, more] }: Pair, listed: Word[]): n
 }
 
 /** Each further missing word says less than the one before. */
-function doubtOfSpares(words: Word[]): number {
-  const doubts = words.map(({ role }) => DOUBT_OF_A_SPARE[role]).sort((a, b) => b - a);
+function doubtOfSpares(words: Word[], { screened, listed }: Overlap): number {
+  const doubts = words
+    .map((word) =>
+      isPatronymic(word, listed) || isPatronymic(word, screened)
+        ? DOUBT_OF_A_PATRONYMIC
+        : DOUBT_OF_A_SPARE[word.role],
+    )
+    .sort((a, b) => b - a);
   return sum(doubts.map((doubt, index) => doubt / (index + 1)));
+}
+
+/** "Petrovich", or a forefather in the middle of "Said bin Hamad bin Rashid". People often go without them. */
+function isPatronymic(word: Word, name: Word[]): boolean {
+  const at = name.indexOf(word);
+  if (at < 1 || !isName(word)) return false;
+  return (
+    PATRONYMIC.test(word.term.key) || (at < name.length - 1 && CHILD_OF.has(name[at - 1]?.term.key ?? ''))
+  );
 }
 
 function isPaired(pairs: Pair[], side: 'screened' | 'listed', at: number): boolean {

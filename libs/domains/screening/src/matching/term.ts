@@ -47,6 +47,7 @@ const VOICELESS: Record<string, string> = { b: 'p', d: 't', g: 'k' };
 
 const SECOND_SOUNDS: Record<string, string> = {
   ف: 'v',
+  ج: 'g',
   ث: 's',
   ذ: 'z',
   ض: 'z',
@@ -56,6 +57,19 @@ const SECOND_SOUNDS: Record<string, string> = {
   כ: 'k',
   ש: 's',
 };
+
+const DIGRAPHS: Record<string, string> = {
+  μπ: 'b',
+  ντ: 'd',
+  γκ: 'g',
+  ου: 'ou',
+  αυ: 'av',
+  ευ: 'ev',
+  уи: 'wi',
+  уо: 'wa',
+  уэ: 'we',
+};
+const DIGRAPH = /^(?:μπ|ντ|γκ|у[иоэ])|[οαε]υ/gu;
 
 export function termOf(word: string): Term {
   const small = word.toLowerCase();
@@ -71,14 +85,17 @@ export function termOf(word: string): Term {
     return termOfKey(small.normalize('NFD'), asKoreansWriteIt(keyOf(small)), 'syllabic');
   if (HAN.test(small)) return termOfKey(small, keyOf(small), 'syllabic');
   const folded = small.normalize('NFD').replace(/[^\p{L}\p{N}]/gu, '');
-  if (!VOWELLESS.test(small)) return termOfKey(folded, keyOf(small), 'other');
+  if (!VOWELLESS.test(small)) return termOfKey(folded, keyOf(asSpoken(small)), 'other');
   // Inside an Arabic word, an alif is a long "a".
   const written = small
     .replace('لله', 'lla')
+    .replace(/ة$/u, 'a')
     .replace(/(?<=.)[اى]/gu, 'a')
     .replace(/[शष]/gu, 'sh');
   const term = termOfKey(folded, keyOf(written), 'vowelless');
-  const other = keyOf(written.replace(/./gu, (letter) => SECOND_SOUNDS[letter] ?? letter));
+  // Two letters such as "z" and "h" may have an unwritten vowel between them, and are then not "zh".
+  const parted = written.replace(/(?<=[تدزسصضطظكک])(?=[هح])/gu, 'a');
+  const other = keyOf(parted.replace(/./gu, (letter) => SECOND_SOUNDS[letter] ?? letter));
   return other === term.key ? term : { ...term, other: termOfKey(folded, other, 'vowelless') };
 }
 
@@ -94,7 +111,9 @@ export function joinTerms(terms: Term[]): Term {
 
 function termOfKey(folded: string, key: string, script: Term['script']): Term {
   const sound = withoutLookalikeDigits(key)
-    .replace(/^hs(?=[iu])|xx/, 'x')
+    .replace(/xx/, 'x')
+    .replace(/^(?:hs|x)(?=[iu])/, 's')
+    .replace(/^(?:wh|ou)(?=[aei])/, 'w')
     .replace(SPELLINGS, (spelling) => SOUNDS.get(spelling) ?? spelling)
     .replace(/([a-z])\1+/g, '$1')
     .replace(/(?<=..)h$/, '');
@@ -117,6 +136,15 @@ function withoutLookalikeDigits(key: string): string {
 
 export function voiceless(sound: string): string {
   return sound.replace(/[bdg]/g, (letter) => VOICELESS[letter] ?? letter);
+}
+
+/** Greek and Russian write some sounds with two letters. */
+function asSpoken(word: string): string {
+  return word
+    .normalize('NFD')
+    .replace(/\u0301/g, '')
+    .normalize('NFC')
+    .replace(DIGRAPH, (letters) => DIGRAPHS[letters] ?? letters);
 }
 
 function keyOf(word: string): string {

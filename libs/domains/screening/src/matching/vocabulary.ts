@@ -1,3 +1,4 @@
+import { BUSINESS_WORDS } from './business-words.js';
 import { withinOneSlip } from './likeness.js';
 
 const list = (text: string) => text.trim().split(/\s+/);
@@ -19,24 +20,28 @@ const LEGAL_FORMS = list(`
   aktsionernoeobshchestvo otkrytoeaktsionernoeobshchestvo zakrytoeaktsionernoeobshchestvo
   publichnoeaktsionernoeobshchestvo obshchestvosogranichennoyotvetstvennostyu
   obshchestvosogranichennoiotvetstvennostyu akciovaspolecnost kabushikigaisha sociedadporaccionessimplificada proprietarylimited
-  tovarystvozobmezhenoyuvidpovidalnistyu aktsionernetovarystvo youxianzerengongsi youxiangongsi gufenyouxiangongsi`);
+  tovarystvozobmezhenoyuvidpovidalnistyu aktsionernetovarystvo youxianzerengongsi youxiangongsi gufenyouxiangongsi
+  sabiedribaarierobezotuatbildibu akcijusabiedriba uzdarojiakcinebendrove akcinebendrove osauhing aktsiaselts
+  spolecnostsrucenimomezenym spolocnostsrucenimobmedzenym korlatoltfelelossegutarsasag reszvenytarsasag
+  drustvosogranicenomodgovornoscu sociedadanonimacerrada societeennomcollectif offenehandelsgesellschaft
+  julkinenosakeyhtio anpartsselskab jusikhoesa yugengaisha godogaisha freezoneestablishment freezonecompany
+  fsue fgup federalstateunitaryenterprise federalnoegosudarstvennoeunitarnoepredpriyatie
+  kompaniya korporatsiya compagnie corporacion sirketi sharikat sherkat shrkh inliquidation inliquidazione enliquidation`);
 
 const TITLES = list(`
   mr mrs ms miss mx dr prof professor sir dame lord herr frau mme mlle sr sra jr hon rev sheikh shaikh shaykh sheik
   haji hajji mullah maulavi mawlawi ayatollah col colonel gen capt president senator minister phd esq mv mt
-  excellency chancellor ambassador governor imam sayyid lt brigadier admiral`);
+  excellency chancellor ambassador governor imam sayyid lt brigadier admiral
+  highness hrh honourable honorable reverend doctor madam madame monsieur senor senora signor
+  maulana mufti ustad ustadh datuk shri smt sgt cmdr lieutenant sergeant commander`);
 
 const PARTICLES = list(`
-  the of and for in und et de del della di da do dos das du des la le les los las van von der den ter zu
+  the of and for in und et ve de del della di da do dos das du des la le les los las van von der den ter zu
   al el ul bin ibn bint binti ould`);
 
 /** What a business is or does. They tell two names apart, but alone they identify nobody. */
-const GENERIC = list(`
-  group holding holdings bank banco banque trading trade traders international global national general industries
-  industry industrial services service solutions systems enterprise enterprises business management investment
-  investments capital partners fund trust finance financial insurance development construction engineering
-  technology technologies shipping transport logistics import export energy oil gas foundation association
-  organization organisation society center centre institute agency office consulting commercial products grupo`);
+const GENERIC = list(`${BUSINESS_WORDS}
+  global general business capital partners trust import export oil gas office consulting`);
 
 export type Role = 'name' | 'generic' | 'number' | 'initial' | 'filler';
 
@@ -45,13 +50,15 @@ const ROLES = new Map<string, Role>([
   ...[...TITLES, ...PARTICLES].map((word) => [word, 'filler'] as const),
 ]);
 
+const TENS = list('thirty forty fifty sixty seventy eighty ninety');
 const NUMBERS = new Map(
   [
     'one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty',
-    'first second third fourth fifth sixth seventh eighth ninth tenth',
+    'first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth',
     '- ii iii iv - vi vii viii ix - - xii xiii xiv xv',
   ].flatMap((line) => list(line).map((word, index) => [word, String(index + 1)] as const)),
 );
+for (const [index, word] of TENS.entries()) NUMBERS.set(word, String(10 * (index + 3)));
 
 export const LEGAL_FORM = new Set(LEGAL_FORMS);
 

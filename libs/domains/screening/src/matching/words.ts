@@ -68,13 +68,32 @@ export function isName(word: Word | undefined): boolean {
 }
 
 /** A name must have something to be known by: the letters of "A.B.C. Company" make a word, and "The Limited" is one. */
-export function asName(words: Word[]): Word[] {
+export function asName(written: Word[]): Word[] {
+  const words = withWholeNumbers(written);
   if (words.some(({ role }) => role === 'name')) return words;
   const first = words.findIndex(({ role }) => role === 'initial');
   const end = words.findIndex(({ role }, index) => index > first && role !== 'initial');
   const initials = first < 0 ? [] : words.slice(first, end < 0 ? undefined : end);
   if (initials.length > 1) return words.toSpliced(first, initials.length, joinWords(initials));
   return words.some(isCore) ? words : words.map((word) => ({ ...word, role: 'name' }));
+}
+
+/** "Twenty-seven" is one number. */
+function withWholeNumbers(written: Word[]): Word[] {
+  const words: Word[] = [];
+  for (const word of written) {
+    const tens = words.at(-1);
+    if (
+      word.role === 'number' &&
+      /^[1-9]$/.test(word.term.key) &&
+      tens?.role === 'number' &&
+      /ty$/i.test(tens.text)
+    ) {
+      const term = termOfNumber(tens.term.key.charAt(0) + word.term.key);
+      words[words.length - 1] = { text: `${tens.text} ${word.text}`, term, role: 'number' };
+    } else words.push(word);
+  }
+  return words;
 }
 
 export function joinWords(words: Word[]): Word {
