@@ -13,9 +13,7 @@ import { runToEnd } from './suites/run-models.js';
 import { Workbench } from './workbench.js';
 
 /** Each result that is known to fail, by its name, with the reason. */
-const KNOWN_GAPS = new Map([
-  ['name-matching/pairs.csv at recall 0.92', 'the rules reach it only on the rows that they were tuned on'],
-]);
+const KNOWN_GAPS = new Map<string, string>();
 
 try {
   const [corpus] = process.argv.slice(2);

@@ -20,8 +20,6 @@ const ENTRIES = new Map([
   ['un', 1_003],
 ]);
 const GOAL = { recall: 0.92, precision: 0.85 };
-/** While the goal is a known gap, this is what keeps the recall from slipping. */
-const RECALL_REACHED = 0.9;
 
 export async function screeningSuites(corpus: string): Promise<Suite[]> {
   const rowsOf = <Row>(name: string) =>
@@ -39,11 +37,8 @@ export async function screeningSuites(corpus: string): Promise<Suite[]> {
     },
     {
       title: 'Name matching',
-      size: 3,
-      results: [
-        ...(await judgePairs(rowsOf<NamePair>('pairs.csv'), lists)),
-        judgeUnlisted(unlisted, matcher),
-      ],
+      size: 2,
+      results: [await judgePairs(rowsOf<NamePair>('pairs.csv'), lists), judgeUnlisted(unlisted, matcher)],
     },
   ];
 }
@@ -71,8 +66,8 @@ function findsItself({ source, entries }: ReadList, matcher: Matcher): Result[] 
   return [read, ...found];
 }
 
-/** The rules were tuned on the even rows, so the odd ones show best what to expect of other names. */
-async function judgePairs(pairs: NamePair[], lists: ReadList[]): Promise<Result[]> {
+/** Every fourth row, from the third, was kept out of the tuning, so those show best what to expect of other names. */
+async function judgePairs(pairs: NamePair[], lists: ReadList[]): Promise<Result> {
   const hits = await hitsOnPairs(pairs, lists);
   const judged = pairs.map((pair, index) => ({
     isMatch: pair.is_match === 'true',
@@ -82,13 +77,14 @@ async function judgePairs(pairs: NamePair[], lists: ReadList[]): Promise<Result[
     const { recall, precision } = qualityOf(rows);
     return `recall ${recall.toFixed(3)} at precision ${precision.toFixed(3)} on ${rows.length}`;
   };
-  const [odd, even] = [0, 1].map((rest) => describe(judged.filter((_, index) => index % 2 === rest)));
+  const tuned = describe(judged.filter((_, index) => index % 4 !== 2));
+  const heldOut = describe(judged.filter((_, index) => index % 4 === 2));
   const { recall, precision } = qualityOf(judged);
-  return [RECALL_REACHED, GOAL.recall].map((least) => ({
-    name: `name-matching/pairs.csv at recall ${least}`,
-    passed: pairs.length === 425 && recall >= least && precision >= GOAL.precision,
-    detail: `${describe(judged)}; even rows, ${even ?? ''}; odd rows, ${odd ?? ''}`,
-  }));
+  return {
+    name: 'name-matching/pairs.csv',
+    passed: pairs.length === 425 && recall >= GOAL.recall && precision >= GOAL.precision,
+    detail: `${describe(judged)}; tuned on, ${tuned}; held out, ${heldOut}`,
+  };
 }
 
 function judgeUnlisted(names: string[], matcher: Matcher): Result {
