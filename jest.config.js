@@ -6,6 +6,7 @@ const { paths } = JSON.parse(readFileSync(new URL('tsconfig.base.json', import.m
 export default {
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/e2e', '<rootDir>/conformance'],
   testMatch: ['**/*.test.ts'],
+  testPathIgnorePatterns: ['\\.long\\.test\\.ts$'],
   testTimeout: 120_000,
   maxConcurrency: 6,
   // Suites mostly wait for servers, and some start a whole stack, so the number of cores says little.
