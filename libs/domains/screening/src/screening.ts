@@ -16,6 +16,8 @@ import { NO_LIST_REQUIRED, type ScreeningSettings } from './settings.js';
 export const screeningSchema = { schema: 'screening', migrations: [Screening1798761600004] };
 
 const MAX_SHOWN_MATCHES = 100;
+/** A payment with a longer text is searched before it joins a batch, so that it keeps no other waiting. */
+const LONGEST_TEXT_IN_A_BATCH = 140;
 
 export function screening(
   db: Database,
@@ -26,16 +28,19 @@ export function screening(
   const inForce = new ListsInForce(settings, clock);
   const watchlists = new Watchlists(db, inForce, clock);
   const clearances = new Clearances(db, settings.CLEARANCE_MS, clock);
+  const searches = new Searches();
   const gathered = inLanes(
     (command: Command) => command.correlationId,
     async (commands) => {
       const texts = commands.flatMap((command) => (command.kind === 'screen' ? [command.texts] : []));
-      const searches = await Searches.ahead(await inForce.lastUsed(), texts);
+      await searches.ahead(await inForce.lastUsed(), texts);
       return db.contendedTransaction((tx) => applyCommands(tx, commands, inForce, searches, clock()));
     },
   );
 
   async function apply(command: Command, among: number) {
+    if (command.kind === 'screen' && command.texts.some(({ text }) => text.length > LONGEST_TEXT_IN_A_BATCH))
+      await searches.ahead(await inForce.lastUsed(), [command.texts]);
     const answer = await gathered(command, among);
     if ('problems' in answer) throw cannotScreen(answer.problems);
     return answer;
@@ -60,7 +65,9 @@ export function screening(
     async evaluateText(request) {
       const text = parseOrRefuse(screenedText, request.text);
       const { matcher, problems } = await inForce.get(db);
-      const matches = matcher.find([text]).slice(0, MAX_SHOWN_MATCHES);
+      const texts = [text];
+      await searches.ahead(matcher, [texts]);
+      const matches = searches.matchesOf(texts, matcher).slice(0, MAX_SHOWN_MATCHES);
       // A match is worth knowing of whatever is missing. That there is none is not.
       if (matches.length === 0 && problems.length > 0) throw cannotScreen(problems);
       return { matches };

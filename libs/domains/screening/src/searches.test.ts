@@ -1,12 +1,24 @@
 import { expect, test } from '@jest/globals';
 import { Searches } from './searches.js';
 
-test('long texts are searched once each, and other work gets a turn between them', async () => {
-  const events = [];
-  const matcher = { find: () => (events.push('search'), []) };
-  const payments = [1, 2].map(() => [{ field: 'remittance', text: 'x'.repeat(9_000) }]);
-  setImmediate(() => events.push('other work'));
-  const searches = await Searches.ahead(matcher, payments);
-  for (const texts of payments) searches.matchesOf(texts, matcher);
-  expect(events).toEqual(['search', 'other work', 'search']);
+test('a slow text is searched once, and other work gets a turn in the middle of it', async () => {
+  let [begun, otherWorkRan] = [0, false];
+  const matcher = {
+    *search() {
+      begun++;
+      setImmediate(() => (otherWorkRan = true));
+      for (let step = 0; !otherWorkRan && step < 1e8; step++) yield;
+      return [{ otherWorkRan }];
+    },
+  };
+  const [searches, texts] = [new Searches(), [{ field: 'remittance', text: 'x' }]];
+  await searches.ahead(matcher, [texts]);
+  await searches.ahead(matcher, [texts]);
+  expect([searches.matchesOf(texts, matcher), begun]).toEqual([[{ otherWorkRan: true }], 1]);
+});
+
+test('what was found in lists that have been replaced is not used', async () => {
+  const [searches, texts] = [new Searches(), []];
+  await searches.ahead({ search: () => [].values() }, [texts]);
+  expect(searches.matchesOf(texts, { find: () => ['new'] })).toEqual(['new']);
 });

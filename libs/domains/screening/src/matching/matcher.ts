@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { screening } from '@countersign/contracts';
 import { evidenceOf, identifierKey } from './evidence.js';
-import { NameFinder } from './name-finder.js';
+import { NameFinder, type Stepwise } from './name-finder.js';
 
 export interface ListedEntry {
   source: string;
@@ -54,9 +54,17 @@ export class Matcher {
 
   /** At most one match for each text and entry, the best first. */
   find(texts: screening.ScreenedText[]): screening.Match[] {
+    for (const search = this.search(texts); ;) {
+      const step = search.next();
+      if (step.done) return step.value;
+    }
+  }
+
+  /** The same, for a caller that lets other work in: a text of the lists' commonest words takes seconds. */
+  *search(texts: screening.ScreenedText[]): Stepwise<screening.Match[]> {
     const matches: screening.Match[] = [];
     for (const screened of texts) {
-      const findings = this.findingsOf(screened);
+      const findings = yield* this.findingsOf(screened);
       if (findings.length === 0) continue;
       const best = new Map<ListedEntry, Finding>();
       for (const finding of findings) {
@@ -67,23 +75,26 @@ export class Matcher {
     return matches.sort((a, b) => b.score - a.score);
   }
 
-  private findingsOf({ text, freeText = false, party }: screening.ScreenedText): Finding[] {
+  private *findingsOf({ text, freeText = false, party }: screening.ScreenedText): Stepwise<Finding[]> {
     const careOf = party?.address?.match(CARE_OF)?.[0];
     return [
-      ...this.byName(text, freeText),
-      ...(careOf ? this.byName(careOf, true) : []),
+      ...(yield* this.byName(text, freeText)),
+      ...(careOf ? yield* this.byName(careOf, true) : []),
       ...this.byIdentifiers(party?.identifiers ?? []),
       ...this.byIdentifiers((freeText && text.match(IDENTIFIER_IN_TEXT)) || []),
     ];
   }
 
-  private byName(text: string, freeText: boolean): Finding[] {
+  private *byName(text: string, freeText: boolean): Stepwise<Finding[]> {
     const recent = freeText ? this.recent.freeText : this.recent.name;
     let findings = recent.get(text);
     if (!findings) {
-      findings = this.names
-        .find(text, freeText)
-        .map(({ name, score, words }) => ({ listed: name.entry, matchedName: name.text, score, words }));
+      findings = (yield* this.names.find(text, freeText)).map(({ name, score, words }) => ({
+        listed: name.entry,
+        matchedName: name.text,
+        score,
+        words,
+      }));
       if (recent.size === MAX_RECENT) recent.clear();
       recent.set(text, findings);
     }

@@ -20,6 +20,9 @@ export interface FoundName<Entry> {
   words: screening.WordPair[];
 }
 
+/** Work that yields wherever it can be interrupted. */
+export type Stepwise<Result> = Generator<undefined, Result>;
+
 /** A name field may hold two parties. */
 const BETWEEN_PARTIES =
   /;|\s[/|]\s|\b(?:c\/o|t\/a|d\/?b\/?a|a\.?k\.?a|f\/?b\/?o|attn|on behalf of|trading as)\b/i;
@@ -55,12 +58,12 @@ export class NameFinder<Entry extends object> {
   }
 
   /** May find one name more than once. */
-  find(text: string, freeText: boolean): FoundName<Entry>[] {
+  *find(text: string, freeText: boolean): Stepwise<FoundName<Entry>[]> {
     if (this.reader.size > MAX_KNOWN_WORDS) this.reader = new WordReader();
     const words = this.reader.read(text);
     const found = freeText ? [] : this.inName(words);
     if (freeText || words.length > STRETCH) {
-      found.push(...this.inFreeText(words));
+      yield* this.inFreeText(words, found);
     } else if (BETWEEN_PARTIES.test(text)) {
       for (const part of new Set(text.split(BETWEEN_PARTIES)))
         found.push(...this.inName(this.reader.read(part)));
@@ -100,25 +103,28 @@ export class NameFinder<Entry extends object> {
   }
 
   /** Most names are short, and are looked for in short stretches, where fewer of them find their words by chance. */
-  private inFreeText(words: Word[]): FoundName<Entry>[] {
-    if (words.length <= SHORT_STRETCH) return this.inStretch(words, 0, Infinity);
+  private *inFreeText(words: Word[], found: FoundName<Entry>[]): Stepwise<void> {
     const short = SHORT_STRETCH / 2;
-    return [
-      ...stretchesOf(words, SHORT_STRETCH, short).flatMap((stretch) => this.inStretch(stretch, 0, short)),
-      ...stretchesOf(words, STRETCH, STRETCH / 2).flatMap((stretch) =>
-        this.inStretch(stretch, short + 1, Infinity),
-      ),
-    ];
-  }
-
-  private inStretch(words: Word[], shortest: number, longest: number): FoundName<Entry>[] {
-    return this.index.candidates(words, true).flatMap((number) => {
-      const name = this.nameAt(number);
-      const { length } = name.words;
-      if (length < shortest || length > longest) return [];
-      // A word of the name may come up elsewhere in the text too, so each place is tried by itself.
-      return stretchesOf(words, length + 4, 2).flatMap((place) => this.compare(place, name, true));
-    });
+    const passes =
+      words.length <= SHORT_STRETCH
+        ? [{ width: SHORT_STRETCH, shortest: 0, longest: Infinity }]
+        : [
+            { width: SHORT_STRETCH, shortest: 0, longest: short },
+            { width: STRETCH, shortest: short + 1, longest: Infinity },
+          ];
+    for (const { width, shortest, longest } of passes) {
+      for (const stretch of stretchesOf(words, width, width / 2)) {
+        for (const number of this.index.candidates(stretch, true)) {
+          const name = this.nameAt(number);
+          const { length } = name.words;
+          if (length < shortest || length > longest) continue;
+          // A word of the name may come up elsewhere in the text too, so each place is tried by itself.
+          for (const place of stretchesOf(stretch, length + 4, 2))
+            found.push(...this.compare(place, name, true));
+          yield;
+        }
+      }
+    }
   }
 
   private compare(screened: Word[], name: ListedName<Entry>, freeText: boolean): FoundName<Entry>[] {
