@@ -98,10 +98,7 @@ export class Cluster {
     ] as const) {
       const url = await database();
       const peers = NODES.map((node) => portOf[peer](node) + 1);
-      const seam =
-        this.stack.seam === 'grpc'
-          ? { SEAM_PEER: await this.link(`${bundle} to ${peer}`, ...peers) }
-          : shared;
+      const seam = { ...shared, SEAM_PEER: await this.link(`${bundle} to ${peer}`, ...peers) };
       for (const node of NODES) {
         const [name, port] = [`${bundle}-${node + 1}`, portOf[bundle](node)];
         const own = bundle === 'payments' && {

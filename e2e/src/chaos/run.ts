@@ -66,9 +66,13 @@ async function healed(cluster: Cluster): Promise<void> {
 async function loseCommits(cluster: Cluster, clients: Clients): Promise<void> {
   await healed(cluster);
   const stores = new Stores(cluster.stack.urls.postgres);
-  for (const setting of ['synchronous_commit = off', "wal_writer_delay = '10s'"])
-    await stores.query(`ALTER SYSTEM SET ${setting}`);
+  await stores.query('ALTER SYSTEM SET synchronous_commit = off');
   await stores.query('SELECT pg_reload_conf()');
+  // It would write most of them out before the kill, which ends it too.
+  const writers = await stores.query<{ pid: number }>(
+    "SELECT pid FROM pg_stat_activity WHERE backend_type = 'walwriter'",
+  );
+  for (const { pid } of writers) process.kill(pid, 'SIGSTOP');
   await stores.close();
   await clients.sendRound(40, 1_000);
   await inflict(cluster, { kind: 'kill', target: 'postgres', ms: 0 });
