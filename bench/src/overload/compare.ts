@@ -13,7 +13,7 @@ const SECONDS = 60;
 /** Offers ten times the payments that it can serve, half by each protocol, and compares it with itself. */
 export default async function compareOverload(): Promise<Figure[]> {
   await using stopping = new AsyncDisposableStack();
-  const stack = await startStack({ parts: ['postgres', 'temporal', 'signIn', 'payments'] });
+  const stack = await startStack({ parts: ['postgres', 'temporal', 'signIn', 'payments', 'tasks'] });
   stopping.defer(() => stack.stop());
   await openBank(stack);
   const rest = stopping.adopt(await restCaller(stack), (caller) => caller.close());

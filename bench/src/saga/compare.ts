@@ -17,7 +17,7 @@ type Rounds = Record<Contender, Round[]>;
 
 /** Single payments through the public API, beside the tutorial-style saga and an empty workflow. */
 export default async function compareSagas(): Promise<Figure[]> {
-  const stack = await startStack({ parts: ['postgres', 'temporal', 'signIn', 'payments'] });
+  const stack = await startStack({ parts: ['postgres', 'temporal', 'signIn', 'payments', 'tasks'] });
   try {
     await openBank(stack);
     const [grpc, rest, tutorial] = await Promise.all([
