@@ -17,7 +17,7 @@ const boundaries = (...alsoAllowed) => [
     depConstraints: [
       only('type:app', 'type:lib', 'type:testing'),
       only('type:lib', 'type:lib'),
-      only('type:testing', 'type:lib'),
+      only('type:testing', 'type:lib', 'type:testing'),
       only('side:shared', 'side:shared'),
       only('side:payments', 'side:payments', 'side:domain', 'side:shared'),
       only('side:domain', 'side:shared'),

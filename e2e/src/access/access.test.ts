@@ -3,23 +3,26 @@ import { readFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { Roles } from '@countersign/auth';
+import {
+  ACCESS,
+  ANNOUNCE_ROUTES,
+  NO_TOKEN,
+  ROLES_TRIED,
+  Things,
+  breachesOf,
+  filled,
+  route,
+  routesOf,
+  rpcsOf,
+  signTokens,
+} from '@countersign/harness';
 import { packageRoot } from '@countersign/runtime';
 import * as grpc from '@grpc/grpc-js';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';
-import { DOMAINS } from './table/domains.js';
-import { PAYMENTS } from './table/payments.js';
-import { NO_TOKEN } from './table/rules.js';
-import { TASKS } from './table/tasks.js';
-import { ROLES_TRIED, signTokens } from './walk/callers.js';
-import { ANNOUNCE_ROUTES, filled, route, routesOf } from './walk/routes.js';
-import { rpcsOf } from './walk/rpcs.js';
-import { Things } from './walk/things.js';
-import { breachesOf } from './walk/try-rule.js';
 
-const TABLES = { payments: PAYMENTS, tasks: TASKS, domains: DOMAINS };
 const services = {};
 let rig, tokens, things;
 
@@ -48,7 +51,7 @@ test('every role is tried', () => {
   expect(ROLES_TRIED).toEqual(expect.arrayContaining(Object.values(Roles)));
 });
 
-describe.each(Object.entries(TABLES))('who may call the %s service', (service, table) => {
+describe.each(Object.entries(ACCESS))('who may call the %s service', (service, table) => {
   test('the table has a row for each route and RPC that it serves, and no other', () => {
     expect(Object.keys(table).sort()).toEqual([...services[service].operations.keys()].sort());
   });

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
+import { LISTED } from '@countersign/harness';
 import { formatMoney } from '@countersign/money';
-import { LISTED } from '../rig/bank.js';
 import type { Random } from '../simulation/random.js';
 import type { Cluster } from './cluster.js';
 import { persist } from './persist.js';

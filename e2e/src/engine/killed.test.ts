@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { sketch } from '@countersign/bpmn';
+import { ServiceProcess } from '@countersign/harness';
 import { startStack } from '@countersign/local-stack';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { RIG_START_MS } from '../rig/rig.js';
-import { ServiceProcess } from '../rig/service-process.js';
 
 const { diagram, timer, userTasks } = sketch;
 let stack, tasks, host;

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sketch } from '@countersign/bpmn';
 import { Http } from '@countersign/client';
+import { ServiceProcess } from '@countersign/harness';
 import { freePortBase, startStack } from '@countersign/local-stack';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import pg from 'pg';
 import { RIG_START_MS } from '../rig/rig.js';
-import { ServiceProcess } from '../rig/service-process.js';
 
 // The engine's own tests force each order of these races. Here two real services run them, over REST.
 

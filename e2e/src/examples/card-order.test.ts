@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { Bank, newId } from '@countersign/harness';
 import { packageRoot } from '@countersign/runtime';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { Bank, newId } from '../rig/bank.js';
 import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
 
 let stack, bank;

@@ -3,12 +3,11 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { domain, positionKeeping } from '@countersign/contracts';
+import { euros, newId, runCli } from '@countersign/harness';
 import { connect } from '@countersign/rpc';
 import { packageRoot } from '@countersign/runtime';
 import { TestIssuer, createTestDatabase, eventually } from '@countersign/testing';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { euros, newId } from '../rig/bank.js';
-import { runCli } from '../testing/cli.js';
 
 const TIMEOUT_MS = 120_000;
 const closers = [];

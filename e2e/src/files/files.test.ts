@@ -1,8 +1,8 @@
 import { request } from 'node:http';
+import { LISTED, newId } from '@countersign/harness';
 import { Refusal } from '@countersign/runtime';
 import { eventually } from '@countersign/testing';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
-import { LISTED, newId } from '../rig/bank.js';
 import { serveFaultyDomains } from '../rig/faulty-domains.js';
 import { historyText } from '../rig/history-text.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';

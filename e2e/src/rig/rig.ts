@@ -1,8 +1,7 @@
+import { Bank, ServiceProcess } from '@countersign/harness';
 import { freePortBase, startStack, type Stack } from '@countersign/local-stack';
 import { Client, Connection } from '@temporalio/client';
 import { recordHistories } from '../replay/histories.js';
-import { Bank } from './bank.js';
-import { ServiceProcess } from './service-process.js';
 import { Stores } from './stores.js';
 
 export const RIG_START_MS = 300_000;

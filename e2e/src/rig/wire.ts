@@ -1,11 +1,11 @@
 import { createPrivateKey, generateKeyPairSync, randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { seam } from '@countersign/contracts';
+import type { ServiceProcess } from '@countersign/harness';
 import { connect } from '@countersign/rpc';
 import { KafkaCluster, Keyring, type Side } from '@countersign/seam';
 import { eventually } from '@countersign/testing';
 import type { Rig } from './rig.js';
-import type { ServiceProcess } from './service-process.js';
 
 const SERVICE = { saga: 'payments', engine: 'tasks' } as const;
 const other = (side: Side): Side => (side === 'saga' ? 'engine' : 'saga');

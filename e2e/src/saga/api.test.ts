@@ -1,8 +1,8 @@
 import { payments, riskRules } from '@countersign/contracts';
+import { PAID, UNTOUCHED, euros, newId } from '@countersign/harness';
 import { connect } from '@countersign/rpc';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { PAID, UNTOUCHED, euros, newId } from '../rig/bank.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';
 
 let rig, bank;

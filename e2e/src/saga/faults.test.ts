@@ -1,7 +1,7 @@
+import { FROZEN, HELD, PAID, PAID_LARGE, UNTOUCHED } from '@countersign/harness';
 import { Refusal } from '@countersign/runtime';
 import { eventually } from '@countersign/testing';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
-import { FROZEN, HELD, PAID, PAID_LARGE, UNTOUCHED } from '../rig/bank.js';
 import { serveFaultyDomains } from '../rig/faulty-domains.js';
 import { historyText } from '../rig/history-text.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';

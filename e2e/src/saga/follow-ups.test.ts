@@ -1,10 +1,10 @@
 import { followUps, payments, timelines } from '@countersign/contracts';
+import { Bank, PAID, UNTOUCHED, newId } from '@countersign/harness';
 import { connect } from '@countersign/rpc';
 import { eventually } from '@countersign/testing';
 import { status } from '@grpc/grpc-js';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { Client, Connection } from '@temporalio/client';
-import { Bank, PAID, UNTOUCHED, newId } from '../rig/bank.js';
 import { historyText } from '../rig/history-text.js';
 import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
 

@@ -1,10 +1,9 @@
 import { payments } from '@countersign/contracts';
+import { HELD, PAID, UNTOUCHED, newId, runCli } from '@countersign/harness';
 import { connect } from '@countersign/rpc';
 import { eventually } from '@countersign/testing';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { HELD, PAID, UNTOUCHED, newId } from '../rig/bank.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';
-import { runCli } from '../testing/cli.js';
 
 const MAX_BACKLOG = 10;
 let rig, bank;

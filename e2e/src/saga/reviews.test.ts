@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { FROZEN, HELD, LISTED, PAID, PAID_LARGE, UNTOUCHED, euros } from '@countersign/harness';
 import { packageRoot } from '@countersign/runtime';
 import { eventually } from '@countersign/testing';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
-import { FROZEN, HELD, LISTED, PAID, PAID_LARGE, UNTOUCHED, euros } from '../rig/bank.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';
 
 const OFFICERS = ['officer-1', 'officer-2'];

@@ -1,9 +1,9 @@
 import { compliance } from '@countersign/contracts';
+import { HELD, LISTED, PAID, UNTOUCHED, newId } from '@countersign/harness';
 import { connect } from '@countersign/rpc';
 import { eventually } from '@countersign/testing';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { parse } from 'csv-parse/sync';
-import { HELD, LISTED, PAID, UNTOUCHED, newId } from '../rig/bank.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';
 
 let rig, bank;

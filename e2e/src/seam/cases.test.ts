@@ -1,9 +1,9 @@
 import { seam } from '@countersign/contracts';
+import { HELD, PAID, PAID_LARGE, UNTOUCHED, newId } from '@countersign/harness';
 import { digestOfFacts } from '@countersign/seam';
 import { eventually } from '@countersign/testing';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import kafkajs from 'kafkajs';
-import { HELD, PAID, PAID_LARGE, UNTOUCHED, newId } from '../rig/bank.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';
 import { KAFKA_BROKERS, TRANSPORTS, transportSettings } from '../rig/transports.js';
 import { Wire } from '../rig/wire.js';

@@ -1,9 +1,9 @@
 import { sagas } from '@countersign/contracts';
+import { euros, newId } from '@countersign/harness';
 import { connect } from '@countersign/rpc';
 import { KafkaCluster } from '@countersign/seam';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { euros, newId } from '../rig/bank.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';
 import { KAFKA_BROKERS, TRANSPORTS, transportSettings } from '../rig/transports.js';
 

@@ -2,10 +2,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PAID, PAID_LARGE } from '@countersign/harness';
 import { freePortBase, startStack } from '@countersign/local-stack';
 import { eventually } from '@countersign/testing';
 import { describe, expect, test } from '@jest/globals';
-import { PAID, PAID_LARGE } from '../rig/bank.js';
 import { RIG_START_MS, Rig } from '../rig/rig.js';
 import { KAFKA_BROKERS, TRANSPORTS, transportSettings } from '../rig/transports.js';
 

@@ -1,9 +1,9 @@
 import { payments } from '@countersign/contracts';
+import { Bank, FROZEN, PAID, UNTOUCHED, euros, newId } from '@countersign/harness';
 import { connect } from '@countersign/rpc';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { DateTime } from 'luxon';
-import { Bank, FROZEN, PAID, UNTOUCHED, euros, newId } from '../rig/bank.js';
 import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
 
 const ZONE = 'Pacific/Kiritimati';

@@ -5,13 +5,13 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { sketch } from '@countersign/bpmn';
+import { runCli, spawnCli } from '@countersign/harness';
 import { DEMO_ACCOUNTS, HELD_PAYMENT, WATCHLISTED_CREDITOR, freePortBase } from '@countersign/local-stack';
 import { packageRoot } from '@countersign/runtime';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { decodeJwt } from 'jose';
 import pg from 'pg';
-import { runCli, spawnCli } from '../testing/cli.js';
 import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
 
 const { bakery, mill, loanFunding } = DEMO_ACCOUNTS;

@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { chmod, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { runCli, spawnCli } from '@countersign/harness';
 import { findStack, freePortBase } from '@countersign/local-stack';
 import { eventually } from '@countersign/testing';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
-import { runCli, spawnCli } from '../testing/cli.js';
 import { STACK_START_MS } from '../testing/test-stack.js';
 
 let scratch, folder, portBase, up;

@@ -2,9 +2,9 @@ import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sketch } from '@countersign/bpmn';
+import { runCli } from '@countersign/harness';
 import { packageRoot } from '@countersign/runtime';
 import { afterAll, expect, test } from '@jest/globals';
-import { runCli } from '../testing/cli.js';
 
 const folder = await mkdtemp(join(tmpdir(), 'countersign-lint-'));
 afterAll(() => rm(folder, { recursive: true }));

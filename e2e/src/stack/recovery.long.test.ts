@@ -1,12 +1,11 @@
 import { cp, mkdtemp, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Bank, HELD, PAID, PAID_LARGE, runCli } from '@countersign/harness';
 import { startStack } from '@countersign/local-stack';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { Bank, HELD, PAID, PAID_LARGE } from '../rig/bank.js';
 import { RIG_START_MS } from '../rig/rig.js';
-import { runCli } from '../testing/cli.js';
 
 let home, settled, hit, referral;
 const at = (...names) => join(home, ...names);

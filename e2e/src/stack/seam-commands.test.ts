@@ -1,6 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { payments } from '@countersign/contracts';
+import { spawnCli } from '@countersign/harness';
 import { DEMO_ACCOUNTS } from '@countersign/local-stack';
 import { connect } from '@countersign/rpc';
 import { eventually } from '@countersign/testing';
@@ -8,7 +9,6 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Client, Connection } from '@temporalio/client';
 import pg from 'pg';
 import { modelFile, personsTask } from '../seam/testing/models.js';
-import { spawnCli } from '../testing/cli.js';
 import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
 
 let stack;

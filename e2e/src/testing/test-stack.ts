@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CountersignClient } from '@countersign/client';
+import { runCli, spawnCli, type CliProcess, type CliResult } from '@countersign/harness';
 import {
   findStack,
   freePortBase,
@@ -11,7 +12,6 @@ import {
   type Urls,
 } from '@countersign/local-stack';
 import { recordHistories } from '../replay/histories.js';
-import { runCli, spawnCli, type CliProcess, type CliResult } from './cli.js';
 
 /** For the hook that starts a stack: the first start may have to install programs. */
 export const STACK_START_MS = 300_000;

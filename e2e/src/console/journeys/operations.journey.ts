@@ -1,7 +1,7 @@
 import { Http } from '@countersign/client';
+import { Bank } from '@countersign/harness';
 import { eventually } from '@countersign/testing';
 import { expect, test } from '@jest/globals';
-import { Bank } from '../../rig/bank.js';
 import { modelFile, personsTask } from '../../seam/testing/models.js';
 
 const rowWith = (tab, panel, text) => tab.panel(panel).getByRole('row').filter({ hasText: text });

@@ -1,5 +1,5 @@
+import { Bank, FROZEN, PAID, UNTOUCHED, euros, newId } from '@countersign/harness';
 import { expect, test } from '@jest/globals';
-import { Bank, FROZEN, PAID, UNTOUCHED, euros, newId } from '../../rig/bank.js';
 import { WATCHLISTED_CREDITOR } from '@countersign/local-stack';
 
 const IBAN = 'DE89370400440532013000';

@@ -1,7 +1,7 @@
+import { ServiceProcess } from '@countersign/harness';
 import { freePortBase } from '@countersign/local-stack';
 import { createTestDatabase } from '@countersign/testing';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { ServiceProcess } from '../../rig/service-process.js';
 import { STRANGER, startOtherProvider } from '../testing/other-provider.js';
 
 export default function signIn(desk) {

@@ -1,4 +1,4 @@
-import { newId } from '../../rig/bank.js';
+import { newId } from '../bank.js';
 import type { Who } from '../walk/callers.js';
 import type { Ids } from '../walk/things.js';
 import { AUDITORS, BOTH_SIDES } from './common.js';

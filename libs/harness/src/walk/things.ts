@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { newId } from '../../rig/bank.js';
-import type { Rig } from '../../rig/rig.js';
+import { newId, type Bank } from '../bank.js';
 import type { Tokens, Who } from './callers.js';
 import { route } from './routes.js';
 import { TRIED_MODEL } from './tried-model.js';
@@ -17,7 +16,7 @@ export class Things {
   private deployment: Promise<{ id: string }> | undefined;
 
   constructor(
-    private readonly rig: Rig,
+    private readonly rig: { bank: Bank; tasks: { url: string } },
     private readonly tokens: Tokens,
   ) {}
 

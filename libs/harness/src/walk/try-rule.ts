@@ -1,4 +1,4 @@
-import type { Rule } from '../table/rules.js';
+import type { Rule } from '../access/rules.js';
 import { EVERYBODY, type Tokens } from './callers.js';
 import type { Answer, Operation } from './operation.js';
 import type { Things } from './things.js';

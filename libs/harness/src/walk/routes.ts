@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageRoot } from '@countersign/runtime';
-import type { ServiceProcess } from '../../rig/service-process.js';
+import type { ServiceProcess } from '../service-process.js';
 import type { Operation } from './operation.js';
 
 /** For `NODE_OPTIONS`, so that `routesOf` can learn a service's routes. */
-export const ANNOUNCE_ROUTES = `--import=${pathToFileURL(join(packageRoot(), 'e2e/src/access/walk/announce-routes.js')).href}`;
+export const ANNOUNCE_ROUTES = `--import=${pathToFileURL(join(packageRoot(), 'libs/harness/src/walk/announce-routes.js')).href}`;
 
 /** What is in the service's router, by `METHOD /path`. A HEAD is left out where the router has derived it from a GET. */
-export function routesOf({ log, url }: ServiceProcess): Map<string, Operation> {
+export function routesOf({ log, url }: Pick<ServiceProcess, 'log' | 'url'>): Map<string, Operation> {
   const names = [...log.matchAll(/^route: (.+)$/gm)].map(([, name = '']) => name);
   const own = names.filter(
     (name) => !name.startsWith('HEAD') || !names.includes(name.replace('HEAD', 'GET')),

@@ -1,0 +1,11 @@
+export { ACCESS } from './access/services.js';
+export { NO_TOKEN, type Rule, type Table } from './access/rules.js';
+export { Bank, FROZEN, HELD, LISTED, PAID, PAID_LARGE, UNTOUCHED, euros, newId } from './bank.js';
+export { runCli, spawnCli, type CliProcess, type CliResult } from './cli.js';
+export { ServiceProcess } from './service-process.js';
+export { ROLES_TRIED, signTokens, type Tokens, type Who } from './walk/callers.js';
+export type { Operation, Request } from './walk/operation.js';
+export { ANNOUNCE_ROUTES, filled, route, routesOf } from './walk/routes.js';
+export { rpcsOf } from './walk/rpcs.js';
+export { Things, type Ids } from './walk/things.js';
+export { breachesOf } from './walk/try-rule.js';
