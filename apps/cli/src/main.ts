@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { readerGone, tolerateClosedOutput } from './closed-output.js';
-import { describeError } from './describe-error.js';
-import { createProgram } from './program.js';
+import { readerGone, tolerateClosedOutput } from './output/closed-output.js';
+import { describeError } from './output/describe-error.js';
+import { createProgram } from './program/program.js';
 
 tolerateClosedOutput();
 try {

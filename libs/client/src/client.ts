@@ -1,19 +1,19 @@
-import type { Account, KeysetQuery, NewAccount } from './account-types.js';
-import { AccountsClient } from './accounts.js';
-import { AuditClient } from './audit.js';
-import type { PaymentPage, PaymentSearch, Timeline } from './enquiry-types.js';
-import type { FollowUp, FollowUpKind, NewRelease, NewReturn } from './follow-up-types.js';
+import type { Account, KeysetQuery, NewAccount } from './types/accounts.js';
+import { AccountsClient } from './resources/accounts.js';
+import { AuditClient } from './resources/audit.js';
+import type { PaymentPage, PaymentSearch, Timeline } from './types/enquiries.js';
+import type { FollowUp, FollowUpKind, NewRelease, NewReturn } from './types/follow-ups.js';
 import { Http, formOf, path, type NamedFile, type TokenProvider } from './http.js';
-import { OperationsClient } from './operations-client.js';
-import { PaymentFiles } from './payment-files.js';
-import type * as P from './payment-types.js';
-import type { Case, Deployment, Page, ProcessInstance, Task } from './process-types.js';
-import { ProcessingClient } from './processing.js';
-import { RiskRulesClient } from './risk-rules.js';
-import type { StatementPage, StatementPeriod } from './statement-types.js';
-import type { WatchlistEntry, WatchlistVersion } from './screening-types.js';
-import { Screening } from './screening.js';
-import { watchEvents, type WatchOptions } from './watch-events.js';
+import { OperationsClient } from './resources/operations.js';
+import { PaymentFiles } from './resources/payment-files.js';
+import type * as P from './types/payments.js';
+import type { Case, Deployment, Page, ProcessInstance, Task } from './types/processes.js';
+import { ProcessingClient } from './resources/processing.js';
+import { RiskRulesClient } from './resources/risk-rules.js';
+import type { StatementPage, StatementPeriod } from './types/statements.js';
+import type { WatchlistEntry, WatchlistVersion } from './types/screening.js';
+import { Screening } from './resources/screening.js';
+import { watchEvents, type WatchOptions } from './resources/events.js';
 
 export interface ClientOptions {
   /** The `urls` of `countersign status --json` will do. */

@@ -3,7 +3,7 @@ export type { FileView } from './files/file-view.js';
 export { PaymentFiles } from './files/payment-files.js';
 export { paymentSideSchema } from './migration.js';
 export type { PaymentOrder } from './orders/payment-order.js';
-export { Payments, type PaymentPage, type PaymentView } from './payments.js';
+export { Payments, type PaymentPage, type PaymentView } from './orders/payments.js';
 export { createPaymentSide, type PaymentSide, type PaymentSideOptions } from './payment-side.js';
 export type { Break, Reconciliation } from './reconciliation/reconcile.js';
 export type { FollowUpKind } from './follow-ups/follow-up.js';

@@ -12,7 +12,7 @@ import { createFileSide, type FileSide } from './files/file-side.js';
 import { followUpSagas } from './follow-ups/follow-up-sagas.js';
 import { FollowUps } from './follow-ups/follow-ups.js';
 import { paymentSaga, type PaymentPolicy } from './orders/payment-saga.js';
-import { Payments } from './payments.js';
+import { Payments } from './orders/payments.js';
 import type { TaskSide } from './reconciliation/processes.js';
 import { reconcile, type Reconciliation } from './reconciliation/reconcile.js';
 import { RiskRules } from './risk/risk-rules.js';

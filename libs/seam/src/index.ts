@@ -1,8 +1,8 @@
-export { Alerts, type Alert, type AlertKind } from './alerts.js';
-export { seamGauges } from './gauges.js';
-export { Inbox } from './inbox.js';
+export { Alerts, type Alert, type AlertKind } from './operations/alerts.js';
+export { seamGauges } from './operations/gauges.js';
+export { Inbox } from './receiving/inbox.js';
 export { KafkaCluster, kafkaSettings, type KafkaSettings } from './kafka/kafka-cluster.js';
-export { Keyring } from './keyring.js';
+export { Keyring } from './messages/keyring.js';
 export {
   Unhandleable,
   digestOfFacts,
@@ -10,11 +10,11 @@ export {
   type SeamHandler,
   type SeamMessage,
   type Side,
-} from './message.js';
+} from './messages/message.js';
 export { SeamTables1798761600000 } from './migration.js';
-export { Outbox } from './outbox.js';
-export { ParkedMessages, type ParkedMessage } from './parked-messages.js';
-export { Relay } from './relay.js';
+export { Outbox } from './sending/outbox.js';
+export { ParkedMessages, type ParkedMessage } from './receiving/parked-messages.js';
+export { Relay } from './sending/relay.js';
 export { Seam, seamSettings, type SeamSettings } from './seam.js';
-export { SeamModule } from './seam.module.js';
-export type { SeamRecord, Transport } from './transport.js';
+export { SeamModule } from './operations/seam.module.js';
+export type { SeamRecord, Transport } from './sending/transport.js';

@@ -3,16 +3,16 @@ import { seam } from '@countersign/contracts';
 import type { Database } from '@countersign/database';
 import { connect, tlsSettings, type RpcServer } from '@countersign/rpc';
 import { z } from 'zod';
-import { Alerts } from './alerts.js';
-import { forgetReceived } from './forget-received.js';
-import { watchInFlight } from './in-flight.js';
-import { Inbox } from './inbox.js';
+import { Alerts } from './operations/alerts.js';
+import { forgetReceived } from './receiving/forget-received.js';
+import { watchInFlight } from './sending/in-flight.js';
+import { Inbox } from './receiving/inbox.js';
 import { KafkaCluster, kafkaSettings } from './kafka/kafka-cluster.js';
-import { Keyring } from './keyring.js';
-import type { SeamHandler, Side } from './message.js';
-import { ParkedMessages } from './parked-messages.js';
-import { Relay } from './relay.js';
-import type { Transport } from './transport.js';
+import { Keyring } from './messages/keyring.js';
+import type { SeamHandler, Side } from './messages/message.js';
+import { ParkedMessages } from './receiving/parked-messages.js';
+import { Relay } from './sending/relay.js';
+import type { Transport } from './sending/transport.js';
 
 export const seamSettings = {
   /** How this side sends. It always receives by gRPC, and by Kafka too whenever it is told of brokers. */

@@ -3,7 +3,7 @@ import { requests as r } from '@countersign/payments';
 import { correlationId } from '@countersign/runtime';
 import { declaration, pauseRequest } from '@countersign/saga-host';
 import { z } from 'zod';
-import { listUpload } from './watchlists.controller.js';
+import { listUpload } from './compliance/watchlists.controller.js';
 
 export const PAYMENT_API: ApiDescription = {
   service: 'payments',

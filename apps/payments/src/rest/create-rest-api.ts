@@ -6,22 +6,26 @@ import { Module } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { API, type Api } from '../api.js';
 import { isExemptFromAudit } from '../audit.js';
-import { AccountsController } from './accounts.controller.js';
+import { AccountsController } from './accounts/accounts.controller.js';
 import { PAYMENT_API } from './api-description.js';
-import { AuditedCasesController } from './audited-cases.controller.js';
-import { EventsController } from './events.controller.js';
-import { ReleasesController, ReturnReasonsController, ReturnsController } from './follow-ups.controller.js';
-import { LedgerController } from './ledger.controller.js';
-import { OperationsController } from './operations.controller.js';
-import { PaymentFilesController } from './payment-files.controller.js';
-import { PaymentsController } from './payments.controller.js';
-import { ProcessingController } from './processing.controller.js';
-import { RiskRulesController } from './risk-rules.controller.js';
-import { SagasController } from './sagas.controller.js';
-import { ScreeningController } from './screening.controller.js';
-import { StatementsController } from './statements.controller.js';
-import { TimelinesController } from './timelines.controller.js';
-import { WatchlistsController } from './watchlists.controller.js';
+import { AuditedCasesController } from './operations/audited-cases.controller.js';
+import { EventsController } from './sagas/events.controller.js';
+import {
+  ReleasesController,
+  ReturnReasonsController,
+  ReturnsController,
+} from './payments/follow-ups.controller.js';
+import { LedgerController } from './accounts/ledger.controller.js';
+import { OperationsController } from './operations/operations.controller.js';
+import { PaymentFilesController } from './payments/payment-files.controller.js';
+import { PaymentsController } from './payments/payments.controller.js';
+import { ProcessingController } from './operations/processing.controller.js';
+import { RiskRulesController } from './compliance/risk-rules.controller.js';
+import { SagasController } from './sagas/sagas.controller.js';
+import { ScreeningController } from './compliance/screening.controller.js';
+import { StatementsController } from './accounts/statements.controller.js';
+import { TimelinesController } from './payments/timelines.controller.js';
+import { WatchlistsController } from './compliance/watchlists.controller.js';
 
 @Module({
   controllers: [

@@ -30,7 +30,7 @@ const positions = editOf('domains/position-keeping/src/position-keeping.ts');
 const reservations = editOf('domains/position-keeping/src/reservations/rules.ts');
 const screening = editOf('domains/screening/src/assessments.ts');
 
-const messageId = editOf('seam/src/inbox.ts')('if (fresh) await', 'await');
+const messageId = editOf('seam/src/receiving/inbox.ts')('if (fresh) await', 'await');
 const decidedState = decisions("if (conversation.state === 'decided') {", 'if (false) {');
 const caseState = incoming('if (known) refuseIfDifferent(known, body.value);', 'if (false);');
 const withdrawnState = decisions("if (conversation.state === 'withdrawn') return;");

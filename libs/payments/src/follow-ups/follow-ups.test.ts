@@ -13,7 +13,7 @@ import {
   euros,
   officer,
   operator,
-} from '../testing/bench.js';
+} from '../testing/test-bank.js';
 
 let bench;
 beforeAll(async () => void (bench = await Bench.open()));

@@ -1,6 +1,6 @@
 import { EventLog } from '@countersign/saga-host';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
-import { Bench, HOUR_MS, LISTED, Stopped, euros, operator } from '../testing/bench.js';
+import { Bench, HOUR_MS, LISTED, Stopped, euros, operator } from '../testing/test-bank.js';
 import { Operations } from './operations.js';
 import { tallyEndings } from './tally.js';
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import { Bench, client, operator, otherClient } from '../testing/bench.js';
+import { Bench, client, operator, otherClient } from '../testing/test-bank.js';
 import { searchQuery } from './search-payments.js';
 import { parseSearch } from './search-request.js';
 

@@ -11,7 +11,7 @@ import {
   client,
   euros,
   operator,
-} from '../testing/bench.js';
+} from '../testing/test-bank.js';
 
 const deadlineMs = HOUR_MS;
 

@@ -1,6 +1,6 @@
 import { Refusal } from '@countersign/runtime';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { Bench, LISTED, Stopped, client, euros, operator, otherClient } from '../testing/bench.js';
+import { Bench, LISTED, Stopped, client, euros, operator, otherClient } from '../testing/test-bank.js';
 
 let bench;
 beforeAll(async () => void (bench = await Bench.open({ timeZone: 'Asia/Tokyo' })));

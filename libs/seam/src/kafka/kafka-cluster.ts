@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { commaList, log } from '@countersign/runtime';
 import kafkajs, { type Admin, type Kafka, type KafkaConfig, type Producer, type SASLOptions } from 'kafkajs';
 import { z } from 'zod';
-import type { SeamRecord } from '../transport.js';
+import type { SeamRecord } from '../sending/transport.js';
 import { stopIdleSpin } from './stop-idle-spin.js';
 import { TopicConsumer } from './topic-consumer.js';
 

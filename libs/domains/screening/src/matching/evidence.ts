@@ -1,5 +1,5 @@
 import type { screening } from '@countersign/contracts';
-import { WordReader, isCore } from './words.js';
+import { WordReader, isCore } from './reading/words.js';
 
 /** What else speaks for or against a match. `texts` are all of the payment's, since a weak alias may be in any. */
 export function evidenceOf(

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { screening } from '@countersign/contracts';
 import { evidenceOf, identifierKey } from './evidence.js';
-import { NameFinder, type Stepwise } from './name-finder.js';
+import { NameFinder, type Stepwise } from './finding/name-finder.js';
 
 export interface ListedEntry {
   source: string;

@@ -1,0 +1,41 @@
+import type { Clearance, ClearanceUse } from '@countersign/client';
+import { allItems } from '../../system/all-pages.js';
+import { printResult, table, type CommonOptions } from '../../output/print.js';
+import { requireStack } from '../../system/system.js';
+
+type Options = CommonOptions & { as: string };
+
+export async function list(
+  options: Options & { customer?: string; state?: Clearance['state'] },
+): Promise<void> {
+  const { screening } = (await requireStack(options)).client(options.as);
+  const { customer, state } = options;
+  const all = await allItems<Clearance>((last, limit) =>
+    screening.clearances({ customer, state, before: last?.id, limit }),
+  );
+  const rows = all.map((each) => [
+    each.id,
+    each.state,
+    `${each.customer} to ${each.counterpartyName}`,
+    `is not ${each.entryName}`,
+    `until ${each.expiresAt.slice(0, 10)}`,
+    `uses: ${each.uses}`,
+  ]);
+  printResult(options, all, table(rows) || 'There is no such clearance.');
+}
+
+export async function uses(options: Options, id: string): Promise<void> {
+  const { screening } = (await requireStack(options)).client(options.as);
+  const all = await allItems<ClearanceUse>((last, limit) => screening.uses(id, { before: last?.id, limit }));
+  const rows = all.map(({ usedAt, correlationId }) => [usedAt, correlationId]);
+  printResult(options, all, table(rows) || 'It has not been used.');
+}
+
+export async function revoke(options: Options & { reason: string }, id: string): Promise<void> {
+  const clearance = await (
+    await requireStack(options)
+  )
+    .client(options.as)
+    .screening.revoke(id, options.reason);
+  printResult(options, clearance, `Clearance ${id} is revoked.`);
+}

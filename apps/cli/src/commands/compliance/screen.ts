@@ -1,0 +1,32 @@
+import type { WatchlistMatch } from '@countersign/client';
+import { printResult, table, type CommonOptions } from '../../output/print.js';
+import { requireStack } from '../../system/system.js';
+
+type Options = CommonOptions & { as: string; birthDate?: string; address?: string; identifier?: string[] };
+
+/** A hit is an answer, not a failure, so it exits 0. */
+export default async function screen(options: Options, words: string[]): Promise<void> {
+  const { birthDate, address, identifier: identifiers } = options;
+  const { screening } = (await requireStack(options)).client(options.as);
+  const result = await screening.screen({ name: words.join(' '), birthDate, address, identifiers });
+  const { length } = result.matches;
+  const heading = `A hit, with ${length} ${length === 1 ? 'match' : 'matches'}:`;
+  printResult(
+    options,
+    result,
+    result.hit ? `${heading}\n${table(result.matches.flatMap(rowsOf))}` : 'No hit.',
+  );
+}
+
+function rowsOf(match: WatchlistMatch): string[][] {
+  const { score, entryName, entryId, source, listVersion, matchedName, words, evidence } = match;
+  const details = [
+    ...(matchedName === entryName ? [] : [`alias: ${matchedName}`]),
+    `words: ${words.map(({ screened, listed, how }) => `${screened} = ${listed} (${how})`).join(', ')}`,
+    ...evidence.map(({ kind, agrees, listed }) => `${kind} ${agrees ? 'agrees' : 'differs'}: ${listed}`),
+  ];
+  return [
+    [score.toFixed(2), `${entryName}, entry ${entryId} of ${source} version ${listVersion}`],
+    ...details.map((detail) => ['', detail]),
+  ];
+}

@@ -1,9 +1,0 @@
-import {} from '../command.js';
-import { requireStack } from '../system.js';
-import { followFile, type FollowOptions } from '../files/follow-file.js';
-import { Progress } from '../files/progress.js';
-
-export default async function file(options: FollowOptions & { cancel?: boolean }, id: string): Promise<void> {
-  const { files } = (await requireStack(options)).client(options.as);
-  await followFile(options, files, await (options.cancel ? files.cancel(id) : files.get(id)), new Progress());
-}

@@ -1,0 +1,17 @@
+import type { Reconciliation } from '@countersign/client';
+import { printResult, table, type CommonOptions } from '../../output/print.js';
+import { requireStack } from '../../system/system.js';
+
+export default async function reconcile(options: CommonOptions): Promise<void> {
+  const auditor = (await requireStack(options)).client('auditor');
+  const result = await auditor.reconcile();
+  printResult(options, result, describeReconciliation(result));
+  if (!result.whole) process.exitCode = 1;
+}
+
+export function describeReconciliation({ whole, breaks, checked }: Reconciliation): string {
+  const scope = `Payments checked: ${checked.ended} ended, ${checked.unfinished} unfinished.`;
+  if (whole) return `The books are whole. ${scope}`;
+  const rows = breaks.map(({ check, subject, detail }) => [check, subject, detail]);
+  return `The books are not whole. ${scope}\n\n${table(rows)}`;
+}

@@ -1,0 +1,7 @@
+import { printResult, type CommonOptions } from '../../output/print.js';
+import { requireLocalStack } from '../../system/system.js';
+
+export default async function token(options: CommonOptions, user: string): Promise<void> {
+  const bearer = await (await requireLocalStack(options)).token(user);
+  printResult(options, { user, token: bearer }, bearer);
+}

@@ -1,0 +1,53 @@
+import { Option, type Command } from 'commander';
+import { run } from './run.js';
+
+const AS_OF = "a day such as 2026-01-31, for its end in the bank's time zone, or a time with its offset";
+
+export function addAccountCommands(program: Command): void {
+  const account = program.command('account').description('open, inspect, freeze and close accounts');
+  const add = (name: keyof typeof import('../commands/accounts/account.js'), description: string) =>
+    account
+      .command(name)
+      .description(description)
+      .option('--as <user>', 'who acts', 'operator')
+      .action(run(async () => ({ default: (await import('../commands/accounts/account.js'))[name] })));
+  const addForOne: typeof add = (name, description) => add(name, description).argument('<account>');
+  const addWithTerms: typeof add = (name, description) =>
+    addForOne(name, description)
+      .option('--overdraft <decimal>', 'how far below zero it may go')
+      .option('--debitable-by <users>', 'who may pay from it, with commas between; "" for nobody', commaList);
+  const addControl: typeof add = (name, description) =>
+    addForOne(name, description).requiredOption('--reason <text>', 'for the record of changes');
+
+  add('list', 'list those that the user may see').addOption(
+    new Option('--status <status>').choices(['open', 'frozen', 'closed']),
+  );
+  addForOne('show', 'print its position and terms');
+  addWithTerms('open', 'open one; safe to repeat')
+    .requiredOption('--name <text>', "the holder's name")
+    .requiredOption('--currency <code>', 'such as EUR');
+  addWithTerms('set', 'change its overdraft limit, or who may pay from it');
+  addForOne('deposit', 'pay money in')
+    .requiredOption('--amount <decimal>', 'such as 12.50')
+    .option('--id <id>', 'its CorrelationID, which makes a repeat safe; by default a new one');
+  addControl('freeze', 'stop payments from and to it, also those in flight').option(
+    '--allow-credits',
+    'let money still come in',
+  );
+  addControl('unfreeze', 'lift a freeze');
+  addControl('close', 'close an empty account');
+  addControl('reopen', 'open a closed account again');
+  addForOne('changes', 'print who changed it, and why');
+  addForOne('balance', "print the ledger's balance").option('--as-of <date>', AS_OF);
+
+  program
+    .command('trial-balance')
+    .description("print each account's debits and credits; exit 1 if their totals differ")
+    .option('--as-of <date>', AS_OF)
+    .option('--as <user>', 'who asks', 'auditor')
+    .action(run(() => import('../commands/accounts/trial-balance.js')));
+}
+
+function commaList(text: string): string[] {
+  return text.split(',').flatMap((item) => item.trim() || []);
+}
