@@ -8,6 +8,8 @@ export default async function buildWorkflows(entryPoint, output) {
   const inputs = await sourcesOf(entryPoint);
   const { code } = await bundleWorkflowCode({
     workflowsPath: fromRoot(entryPoint),
+    // Loaded and frozen once, not for each workflow. So workflow code keeps nothing in a module's variables.
+    preloadModules: [fromRoot(entryPoint)],
     logger: new DefaultLogger('WARN'),
     webpackConfigHook: (config) => ({
       ...config,

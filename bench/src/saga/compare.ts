@@ -5,12 +5,13 @@ import { figure, median, percentile, type Figure } from '../figure.js';
 import { closedLoop, openLoop, type Round } from '../load.js';
 import { startTutorial, untilIdle } from './tutorial.js';
 
-const ROUNDS = 3;
-const WARM_UP = { clients: 8, seconds: 8 };
-const ONE = { clients: 1, seconds: 5 };
-const MANY = { clients: 32, seconds: 8 };
+/** V8 goes on compiling for about 1,500 payments. */
+const WARM_UP = { clients: 8, seconds: 8, rounds: 2 };
+/** Short turns, so that the machine's slow spells fall on all alike. */
+const ONE = { clients: 1, seconds: 2, rounds: 8 };
+const MANY = { clients: 32, seconds: 8, rounds: 3 };
 /** Steady arrivals at this share of the tutorial's best rate, so that it too can keep up. */
-const STEADY = { share: 0.6, seconds: 8 };
+const STEADY = { share: 0.6, seconds: 8, rounds: 3 };
 
 type Contender = 'gRPC' | 'REST' | 'tutorial' | 'empty';
 type Rounds = Record<Contender, Round[]>;
@@ -32,9 +33,9 @@ export default async function compareSagas(): Promise<Figure[]> {
       empty: () => tutorial.runEmpty(),
     };
 
-    async function alternate(load: typeof ONE, rounds: number): Promise<Rounds> {
+    async function alternate(load: typeof ONE): Promise<Rounds> {
       const results: Rounds = { gRPC: [], REST: [], tutorial: [], empty: [] };
-      for (let round = 0; round < rounds; round++) {
+      for (let round = 0; round < load.rounds; round++) {
         for (const [name, send] of Object.entries(contenders)) {
           const result = await closedLoop(load, send, () => untilIdle(tutorial.client));
           console.log(
@@ -47,11 +48,11 @@ export default async function compareSagas(): Promise<Figure[]> {
     }
 
     try {
-      await alternate(WARM_UP, 1);
-      const [one, many] = [await alternate(ONE, ROUNDS), await alternate(MANY, ROUNDS)];
+      await alternate(WARM_UP);
+      const [one, many] = [await alternate(ONE), await alternate(MANY)];
       const perSecond = STEADY.share * median(many.tutorial.map((round) => round.perSecond));
       const steady = { gRPC: [] as number[], REST: [] as number[], tutorial: [] as number[] };
-      for (let round = 0; round < ROUNDS; round++) {
+      for (let round = 0; round < STEADY.rounds; round++) {
         for (const name of ['gRPC', 'tutorial', 'REST'] as const)
           steady[name].push(...(await openLoop({ ...STEADY, perSecond }, contenders[name])));
       }

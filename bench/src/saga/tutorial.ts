@@ -13,6 +13,7 @@ import { requireSettled, type Caller } from '../callers.js';
 import { tutorialActivities } from './tutorial-activities.js';
 
 const TASK_QUEUE = 'tutorial';
+const WORKFLOWS = join(packageRoot(), 'bench/src/saga/tutorial-workflows.ts');
 
 export interface Tutorial extends Pick<Caller, 'settle'> {
   client: Client;
@@ -33,7 +34,9 @@ export async function startTutorial(stack: Stack): Promise<Tutorial> {
   const worker = await Worker.create({
     connection,
     taskQueue: TASK_QUEUE,
-    workflowsPath: join(packageRoot(), 'bench/src/saga/tutorial-workflows.ts'),
+    workflowsPath: WORKFLOWS,
+    // As ours are.
+    bundlerOptions: { preloadModules: [WORKFLOWS] },
     activities: tutorialActivities(connected.domains),
   });
   const running = worker.run();
