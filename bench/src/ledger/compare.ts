@@ -1,6 +1,7 @@
 import { connectDomains } from '@countersign/domain-catalogue';
 import { startStack } from '@countersign/local-stack';
 import { createTestDatabase } from '@countersign/testing';
+import pg from 'pg';
 import { figure, median, type Figure } from '../figure.js';
 import { closedLoop } from '../load.js';
 import { journal, positionsAndJournal } from './our-books.js';
@@ -18,6 +19,13 @@ const LISTS: Load = { name: 'lists of 1,000', clients: 2, listLength: 1_000 };
 const POOL_SIZES = [1, 2, 4, 8, 16, 32, 64];
 const ROUNDS = 3;
 const SECONDS = 2;
+
+const CASES: { name: string; pattern: Pattern; commitDelayMs: number }[] = [
+  { name: 'spread', pattern: 'spread', commitDelayMs: 0 },
+  { name: 'hot', pattern: 'hot', commitDelayMs: 0 },
+  // As if each commit waited for a replica in another data centre.
+  { name: 'hot, 2 ms more a commit', pattern: 'hot', commitDelayMs: 2 },
+];
 
 /** Postings, spread and on one hot account, beside a transaction for each. All run in this process, on one server. */
 export default async function compareLedger(scale: number): Promise<Figure[]> {
@@ -42,7 +50,8 @@ export default async function compareLedger(scale: number): Promise<Figure[]> {
     };
 
     const figures: Figure[] = [];
-    for (const pattern of ['spread', 'hot'] as const) {
+    for (const { name, pattern, commitDelayMs } of CASES) {
+      await delayCommits(stack.urls.postgres, commitDelayMs);
       await tune(peer, theirs, pattern, seconds);
       const runs = Object.entries(ours).flatMap(([work, tally]) =>
         [SINGLE, LISTS].map((load) => ({ work, tally, load, rates: [] as number[] })),
@@ -56,15 +65,9 @@ export default async function compareLedger(scale: number): Promise<Figure[]> {
       const peerRate = median(peerRates.slice(1));
       for (const { work, load, rates } of runs) {
         const rate = median(rates.slice(1));
-        const goal = pattern === 'hot' && work === 'post' ? { atLeast: 20 } : undefined;
+        const goal = name === 'hot' && work === 'post' ? { atLeast: 20 } : undefined;
         figures.push(
-          figure(
-            `ledger, ${pattern}: ${work}, ${load.name}, per second`,
-            rate,
-            peerRate,
-            rate / peerRate,
-            goal,
-          ),
+          figure(`ledger, ${name}: ${work}, ${load.name}, per second`, rate, peerRate, rate / peerRate, goal),
         );
       }
     }
@@ -74,6 +77,15 @@ export default async function compareLedger(scale: number): Promise<Figure[]> {
   } finally {
     for (const close of closers.reverse()) await close();
   }
+}
+
+async function delayCommits(serverUrl: string, ms: number): Promise<void> {
+  const server = new pg.Client(serverUrl);
+  await server.connect();
+  await server.query(`ALTER SYSTEM SET commit_delay = ${ms * 1_000}`);
+  await server.query('ALTER SYSTEM SET commit_siblings = 0');
+  await server.query('SELECT pg_reload_conf()');
+  await server.end();
 }
 
 /** Leaves the peer with the number of connections at which it is fastest. */

@@ -8,7 +8,8 @@ import { residentMiB } from '../memory.js';
 
 const SERVED = { clients: 32, seconds: 10 };
 const TIMES = 10;
-const SECONDS = 60;
+const MINUTES = 3;
+const SECONDS = 60 * MINUTES;
 
 /** Offers ten times the payments that it can serve, half by each protocol, and compares it with itself. */
 export default async function compareOverload(): Promise<Figure[]> {
@@ -30,7 +31,7 @@ export default async function compareOverload(): Promise<Figure[]> {
 
   const accepted: string[] = [];
   const refusalsMs: number[] = [];
-  const [early, late] = [[] as number[], [] as number[]];
+  const memory: number[] = [];
   const start = performance.now();
   await Promise.all([
     openLoop({ perSecond: TIMES * before.perSecond, seconds: SECONDS }, async () => {
@@ -39,7 +40,7 @@ export default async function compareOverload(): Promise<Figure[]> {
       else refusalsMs.push(performance.now() - sentAt);
     }),
     openLoop({ perSecond: 1, seconds: SECONDS }, async () => {
-      (performance.now() - start < SECONDS * 500 ? early : late).push(await residentMiB([pids.payments]));
+      memory.push(await residentMiB([pids.payments]));
     }),
   ]);
   const calmAt = performance.now();
@@ -55,6 +56,11 @@ export default async function compareOverload(): Promise<Figure[]> {
   console.log(
     `${accepted.length} accepted and ${refusalsMs.length} refused; the backlog was gone ${drainSeconds.toFixed(0)} s later.`,
   );
+  const peaks = Array.from({ length: MINUTES }, (_, minute) =>
+    Math.max(...memory.slice(60 * minute, 60 * (minute + 1))),
+  );
+  console.log(`Its peak memory in each minute was ${peaks.map(Math.round).join(', ')} MiB.`);
+  const [earlierPeak = NaN, lastPeak = NaN] = peaks.slice(-2);
   await checkBooks(stack);
 
   return [
@@ -65,9 +71,7 @@ export default async function compareOverload(): Promise<Figure[]> {
       median(refusalsMs),
       median(before.latenciesMs),
     ),
-    share('overload: peak MiB, second half beside first', Math.max(...late), Math.max(...early), {
-      atMost: 1.25,
-    }),
+    share('overload: peak MiB, last minute beside the one before', lastPeak, earlierPeak, { atMost: 1.1 }),
     share('overload: per second afterwards, beside before', after.perSecond, before.perSecond, {
       atLeast: 0.8,
     }),
