@@ -1,6 +1,6 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { CountersignClient, type NewPayment } from '@countersign/client';
-import type { Stack } from '@countersign/local-stack';
+import type { StackAccess } from '@countersign/local-stack';
 
 export const LISTED_NAME = 'Example Embargoed Trading Ltd';
 export const WATCHLIST = [{ id: '1', name: LISTED_NAME, aliases: [], programmes: [] }];
@@ -13,11 +13,11 @@ export const ACCOUNTS = Array.from({ length: 64 }, (_, index) => ({
 }));
 export const OPENING_BALANCE = { value: '1000000.00', currency: 'EUR' };
 
-export async function clientOf(stack: Stack, user: string): Promise<CountersignClient> {
+export async function clientOf(stack: StackAccess, user: string): Promise<CountersignClient> {
   return new CountersignClient({ urls: stack.urls, token: await stack.token(user) });
 }
 
-export async function openBank(stack: Stack): Promise<void> {
+export async function openBank(stack: StackAccess): Promise<void> {
   const operator = await clientOf(stack, 'operator');
   await operator.replaceWatchlist('bench', WATCHLIST);
   for (const account of ACCOUNTS) {
@@ -41,7 +41,7 @@ export function randomPayment(): NewPayment {
 }
 
 /** A figure counts only if the books are right afterwards. */
-export async function checkBooks(stack: Stack): Promise<void> {
+export async function checkBooks(stack: StackAccess): Promise<void> {
   const { whole, breaks, checked } = await (await clientOf(stack, 'operator')).reconcile();
   if (!whole) throw new Error(`The books are wrong after the run: ${JSON.stringify(breaks.slice(0, 5))}`);
   console.log(`The books are whole, over ${checked.ended} sagas.`);

@@ -18,6 +18,7 @@ const COMPARISONS: Record<
   overload: () => import('./overload/compare.js'),
   seam: () => import('./seam/compare.js'),
   inbox: () => import('./inbox/compare.js'),
+  wide: () => import('./wide/compare.js'),
   split: () => import('./split/compare.js'),
 };
 

@@ -20,7 +20,7 @@ const FORMS = words('GmbH Ltd BV SARL AB');
 const any = (list: string[]) => list[randomInt(list.length)] ?? '';
 
 /** An invented person or firm. There are millions, with 160,000 surnames among them, so a cache of names is no help. */
-function creditorName(): string {
+export function creditorName(): string {
   const surname = any(STARTS) + any(MIDDLES) + any(MIDDLES.map((vowel) => `l${vowel}`)) + any(ENDS);
   return randomInt(3) === 0 ? `${surname} ${any(TRADES)} ${any(FORMS)}` : `${any(GIVEN)} ${surname}`;
 }

@@ -1,4 +1,5 @@
 export { Alerts, type Alert, type AlertKind } from './operations/alerts.js';
+export { encodeEnvelope } from './messages/envelope.js';
 export { seamGauges } from './operations/gauges.js';
 export { Inbox } from './receiving/inbox.js';
 export { KafkaCluster, kafkaSettings, type KafkaSettings } from './kafka/kafka-cluster.js';

@@ -19,12 +19,13 @@ export function routesOf({ log, url }: Pick<ServiceProcess, 'log' | 'url'>): Map
 export function route(origin: string, name: string): Operation {
   const [method = '', pattern = ''] = name.split(' ');
   return async (token, { params = {}, query = '', body } = {}) => {
-    const isJson = body !== undefined && !(body instanceof FormData);
+    const isJson = body !== undefined && !(body instanceof FormData || body instanceof Blob);
     const response = await fetch(`${origin}${filled(pattern, params)}?${query}`, {
       method,
       headers: {
         ...(token && { authorization: `Bearer ${token}` }),
         ...(isJson && { 'content-type': 'application/json' }),
+        ...(body instanceof Blob && { 'content-type': 'application/octet-stream' }),
       },
       body: isJson ? JSON.stringify(body) : body,
     });
