@@ -10,11 +10,11 @@ import { packageRoot, type OnStop } from '@countersign/runtime';
 import { Seam, SeamModule, seamGauges } from '@countersign/seam';
 import { serveConsole } from './console/serve-console.js';
 import { engineOptionsOf } from './engine-options.js';
-import { TASK_API } from './process-api/api-description.js';
-import { FlowableErrorFilter } from './process-api/flowable-error.filter.js';
-import { addLinks } from './process-api/links.js';
-import { ProcessApiModule } from './process-api/process-api.module.js';
-import { acceptUploads } from './process-api/uploads.js';
+import { TASK_API } from './rest/api-description.js';
+import { FlowableErrorFilter } from './rest/flowable/flowable-error.filter.js';
+import { addLinks } from './rest/flowable/links.js';
+import { RestModule } from './rest/rest.module.js';
+import { acceptUploads } from './rest/uploads.js';
 import type { Settings } from './settings.js';
 
 /** The shipped models are deployed before anything listens, so nobody else can be the first to take their keys. */
@@ -41,7 +41,7 @@ export async function startTaskService(
   onStop(() => rpc.close());
 
   const app = await createHttpApp({
-    modules: [ProcessApiModule.of(side), SeamModule.of(seam), AuditModule.of(side.engine.audit)],
+    modules: [RestModule.of(side), SeamModule.of(seam), AuditModule.of(side.engine.audit)],
     verifier,
     readiness: { database: () => db.ping(), ...seam.readiness },
     gauges: [seamGauges(db), jobGauges(db)],

@@ -1,21 +1,22 @@
-export { BpmnError } from './bpmn-error.js';
+export { BpmnError } from '@countersign/handlers';
 export type { DecisionReference, Edits, HandlerCall, HandlerResult, HttpRequest } from './code/call.js';
 export { applyEdits } from './code/perform.js';
 export type { HttpResponse } from './elements/http-task.js';
 export { MAIL_HANDLER } from './elements/mail-task.js';
 export { Pattern } from './forms/pattern.js';
-export { checked as checkedTask } from './stepper/task.js';
+export { checkedTask } from './stepper/task.js';
 export { deliverSagaResult } from './elements/saga-tasks.js';
 export { excludedUsers } from './elements/user-task.js';
-export { nextTurn, type Cycle, type Turn } from './events/schedule.js';
-export { deliver, type Delivery } from './events/waiting.js';
+export { nextTurn, type Turn } from './events/schedule.js';
+export { deliver } from './events/waiting.js';
+export { startEvents } from './elements/scope.js';
 export { Expression } from './expressions/expression.js';
 export type { Scope } from './expressions/library.js';
-export { Form, FormError, type FormProblem } from './forms/form.js';
+export { Form, FormError } from './forms/form.js';
 export { isJsonObject, type Json, type JsonObject } from './json.js';
 export { LIMITS } from './limits.js';
 export type { Flow, FlowNode, ProcessModel } from './model.js';
-export { compile, type Compiled } from './reading/compile.js';
+export { compile } from './reading/compile.js';
 export { decodeText } from './reading/decode.js';
 export { Reader, type ModelProblem } from './reading/reader.js';
 export { XmlElement, XmlError } from './reading/xml.js';
@@ -31,14 +32,14 @@ export {
   type Start,
   type Variable,
 } from './stepper/commands.js';
-export type { Change, DefinitionWanted, Effect, Steps } from './stepper/effects.js';
+export type { Change, DefinitionWanted, Effect } from './stepper/effects.js';
 export { Execution } from './stepper/execution.js';
 export { cancel } from './stepper/ending.js';
 export { Migration } from './stepper/migration.js';
 export { moveTokens } from './stepper/move-tokens.js';
 export { passedOver } from './stepper/passed-over.js';
 export { Run, type RunContext } from './stepper/run.js';
-export type { InstanceState, Job, Operation, Subscription, Task, Token } from './stepper/state.js';
+export type { InstanceState, Job, Operation, Task, Token } from './stepper/state.js';
 export { TRANSIENT } from './stepper/state.js';
 export { step } from './stepper/step.js';
 export { Tokens } from './stepper/tokens.js';

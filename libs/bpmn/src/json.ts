@@ -1,8 +1,6 @@
-export type Json = string | number | boolean | null | Json[] | JsonObject;
+import type { JsonObject } from '@countersign/handlers';
 
-export interface JsonObject {
-  [member: string]: Json;
-}
+export type { Json, JsonObject } from '@countersign/handlers';
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -20,16 +20,6 @@ export function deadline(text: string, now: number): number {
   return text.startsWith('P') ? timeAfter(text, now) : timeAt(text);
 }
 
-/** `R3/PT1H` is three times, an hour apart. `R/PT1H` has no end, and its `times` is null. */
-export function parseCycle(text: string): { times: number | null; every: string } {
-  const [, times, every] = /^R([1-9]\d{0,8})?\/(P[^/]+)$/.exec(text) ?? [];
-  if (!every) throw new Error('Expected an ISO 8601 cycle, such as R3/PT1H.');
-  if (!times && timeAfter(every, 0) < 1000)
-    throw new Error('A cycle with no end needs a second between its turns.');
-  timeAfter(every, 0);
-  return { times: times ? Number(times) : null, every };
-}
-
 function inRange(time: number, expected: string): number {
   if (time >= 0 && time <= LAST_INSTANT) return Math.round(time);
   throw new Error(`Expected an ISO 8601 ${expected}.`);

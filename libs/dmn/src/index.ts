@@ -1,2 +1,2 @@
 export { readDecisions } from './read-decisions.js';
-export type { Decision, Outcome } from './decision.js';
+export type { Decision } from './decision.js';

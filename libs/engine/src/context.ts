@@ -1,13 +1,13 @@
 import type { AuditTrail } from '@countersign/audit';
 import type { JsonObject } from '@countersign/bpmn';
 import type { Database, Transaction } from '@countersign/database';
-import type { CallSlots } from './commands/call-slots.js';
+import type { CallSlots } from './calls/call-slots.js';
+import type { Handlers } from './calls/handlers.js';
 import type { GroupCommit } from './commands/group-commit.js';
-import type { Handlers } from './commands/handlers.js';
 import type { InstanceLocks } from './commands/instance-locks.js';
-import type { StateStore } from './commands/state-store.js';
 import type { Changes } from './inbox/changes.js';
 import type { Definitions } from './repository/definitions.js';
+import type { StateStore } from './storage/state-store.js';
 import type { Vote } from './tasks/review.js';
 
 /** What every part of the engine is given. */

@@ -1,10 +1,10 @@
+import type { Json } from '@countersign/handlers';
 import Big from 'big.js';
 import { FeelDate, FeelDateTime, FeelDuration, FeelTime, parseDate, parseDateTime, parseTime } from 'feelin';
 import type { Scope } from './scope.js';
 
 export class FeelError extends Error {}
 
-type Json = string | number | boolean | null | Json[] | { [member: string]: Json };
 type Temporal = FeelDate | FeelTime | FeelDateTime | FeelDuration;
 
 /** A `number` stands for the decimal that it prints as. A decimal that no `number` prints as is a `Big`. */

@@ -1,4 +1,3 @@
 export { bpmnlintOptions } from './bpmnlint.js';
 export { asRefusal, lint, lintProcesses, type Finding, type Report } from './lint.js';
 export type { Segment } from './segments.js';
-export type { LintOptions } from './subject.js';

@@ -39,10 +39,6 @@ export function forks(node: FlowNode): boolean {
   return node.outgoing.length > 1 && !['exclusiveGateway', 'eventBasedGateway'].includes(node.type);
 }
 
-export function startsOf(scope: FlowNode): FlowNode[] {
-  return scope.children.filter(({ type }) => type === 'startEvent');
-}
-
 export function joins(node: FlowNode): boolean {
   return node.incoming.length > 1 && ['parallelGateway', 'inclusiveGateway'].includes(node.type);
 }

@@ -1,5 +1,4 @@
-import type { Flow, FlowNode, ProcessModel } from '@countersign/bpmn';
-import { startsOf } from './kinds.js';
+import { startEvents, type Flow, type FlowNode, type ProcessModel } from '@countersign/bpmn';
 
 /** Each completion of a counted node in a run. Undefined stands for no run at all. */
 type Tally = readonly { node: FlowNode }[] | undefined;
@@ -82,11 +81,11 @@ function endingsOf(scope: FlowNode, question: Search): { ofScope: Tally; ofAll: 
 
   const takeovers = scope.eventStarts.filter((event) => event.interrupts && mayHappen(event));
   const reaching = (node: FlowNode) =>
-    node.triggeredByEvent && startsOf(node).some(mayHappen) ? [] : upToHere.get(node);
+    node.triggeredByEvent && startEvents(node).some(mayHappen) ? [] : upToHere.get(node);
   const ofAll = fewest(scope.children.map((node) => together([reaching(node), endingAll.get(node)])));
   const ofScope = fewest([
     ofAll,
-    ...startsOf(scope).map((start) => fromHere.get(start)),
+    ...startEvents(scope).map((start) => fromHere.get(start)),
     ...scope.children.filter(({ event }) => event?.kind === 'terminate').map((end) => upToHere.get(end)),
     ...takeovers.map((start) => start.scope && completing.get(start.scope)),
   ]);

@@ -1,5 +1,5 @@
-import type { FlowNode, ProcessModel } from '@countersign/bpmn';
-import { isAutomatic, startsOf, waits } from './kinds.js';
+import { startEvents, type FlowNode, type ProcessModel } from '@countersign/bpmn';
+import { isAutomatic, waits } from './kinds.js';
 
 /** A token's way through a node. A transaction can end between any two of these. */
 const PHASES = ['arrive', 'work', 'leave', 'depart'] as const;
@@ -47,7 +47,7 @@ function following({ node, phase }: Point): Point[] {
     case 'arrive':
       return [{ node, phase: 'work' }];
     case 'work':
-      if (node.children.length > 0) return arriveAt(startsOf(node));
+      if (node.children.length > 0) return arriveAt(startEvents(node));
       return [{ node, phase: 'leave' }, ...arriveAt(catchersOfThrow(node))];
     case 'leave':
       return [{ node, phase: 'depart' }];

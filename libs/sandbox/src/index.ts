@@ -1,1 +1,1 @@
-export { Sandbox, ScriptError, type SandboxLimits, type Script } from './sandbox.js';
+export { Sandbox, ScriptError, type SandboxLimits } from './sandbox.js';

@@ -1,4 +1,4 @@
-import { BpmnError } from '../bpmn-error.js';
+import { BpmnError } from '@countersign/handlers';
 import type { Json } from '../json.js';
 import type { Steps } from '../stepper/effects.js';
 import type { Execution } from '../stepper/execution.js';

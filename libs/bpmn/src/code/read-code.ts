@@ -35,7 +35,7 @@ export function readCode(xml: XmlElement, reader: Reader): Action | undefined {
     ofTask: xml.name === 'vendor:taskListener',
   };
   const script = xml.child('vendor:script');
-  if (!script) return readNamed(xml, '', reader, aside);
+  if (!script) return readImplementation(xml, '', reader, aside);
   if (xml.attribute('type') === 'script') script.attribute('language');
   const action = readScript(script, script.attribute('scriptFormat', 'language'), script.text, reader, aside);
   const resultVariable = script.attribute('resultVariable');
@@ -51,7 +51,7 @@ export function readCode(xml: XmlElement, reader: Reader): Action | undefined {
 }
 
 /** A task spells these attributes with the prefix `vendor:`, and a listener with none. */
-export function readNamed(
+export function readImplementation(
   xml: XmlElement,
   prefix: string,
   reader: Reader,
@@ -108,7 +108,7 @@ export function readScript(
   };
 }
 
-export function readFeel(at: XmlElement, source: string, reader: Reader): (scope: Scope) => Json {
+function readFeel(at: XmlElement, source: string, reader: Reader): (scope: Scope) => Json {
   try {
     const { evaluate } = new Feel(source);
     return (outer) => {

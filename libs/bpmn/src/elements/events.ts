@@ -63,7 +63,7 @@ export function readBoundaryEvent(xml: XmlElement, reader: Reader): Processor {
   };
 }
 
-export function checkAwaits({ event }: FlowNode): string[] {
+function checkAwaits({ event }: FlowNode): string[] {
   if (!event) return ['It has nothing to wait for.'];
   const nameless = (event.kind === 'message' || event.kind === 'signal') && !event.name;
   return nameless ? [`It does not say which ${event.kind} it waits for.`] : [];

@@ -1,4 +1,4 @@
-import { BpmnError } from '../bpmn-error.js';
+import { BpmnError } from '@countersign/handlers';
 import type { HttpRequest } from '../code/call.js';
 import { perform } from '../code/perform.js';
 import { evaluateFields, readFields } from '../code/read-code.js';

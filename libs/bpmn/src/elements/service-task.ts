@@ -1,5 +1,5 @@
-import { BpmnError } from '../bpmn-error.js';
-import { readNamed, readScript, type Action } from '../code/read-code.js';
+import { BpmnError } from '@countersign/handlers';
+import { readImplementation, readScript, type Action } from '../code/read-code.js';
 import type { TaskTraits } from '../code/traits.js';
 import type { Processor } from '../model.js';
 import type { Reader } from '../reading/reader.js';
@@ -30,7 +30,7 @@ export function readServiceTask(xml: XmlElement, reader: Reader): Processor {
     reader.refuse(xml, `The types of task are ${[...TYPES.keys()].join(', ')}, and not "${type}".`);
     return {};
   }
-  const action = readNamed(xml, 'vendor:', reader);
+  const action = readImplementation(xml, 'vendor:', reader);
   if (!action)
     return {
       check: () => ['It needs a class, a delegateExpression, an expression, a type or a decisionRef.'],

@@ -8,10 +8,10 @@ import { splitList, type Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
 import type { Steps } from '../stepper/effects.js';
 import type { Execution } from '../stepper/execution.js';
-import { checked, type Task } from '../stepper/task.js';
+import { checkedTask, type Task } from '../stepper/task.js';
 import { deadline } from '../time.js';
-import { readPeople } from './task-people.js';
 import { readTaskListeners } from './task-listeners.js';
+import { readPeople } from './task-people.js';
 
 const DEFAULT_PRIORITY = 50;
 
@@ -85,7 +85,7 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
       if (idVariable) execution.setVariable(idVariable, offered.id);
       if (offered.assignee) yield* announce(execution, 'assignment');
       yield* announce(execution, 'create');
-      const task = checked(taskOf(execution));
+      const task = checkedTask(taskOf(execution));
       execution.record({ type: 'task-created', task });
       listeners.setTimers(execution);
       if (escalateTo && task.dueAt !== null) {
@@ -98,7 +98,7 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
       if (event === 'claimed to complete') return yield* close(execution, 'assignment');
       yield* announce(execution, event);
       if (taskOf(execution) !== before)
-        execution.record({ type: 'task-changed', task: checked(taskOf(execution)) });
+        execution.record({ type: 'task-changed', task: checkedTask(taskOf(execution)) });
     },
     exit: (execution) => close(execution, 'complete'),
     abort: (execution) => close(execution, 'delete'),
@@ -109,7 +109,7 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
       else yield* listeners.timedOut(execution, job);
       const task = taskOf(execution);
       if (task === before) return;
-      execution.record({ type: 'task-changed', task: checked(task) });
+      execution.record({ type: 'task-changed', task: checkedTask(task) });
       execution.notify(task.assignee === before.assignee ? 'update' : 'assignment');
     },
     check: (_node, { nodes }) =>
@@ -137,7 +137,7 @@ function whoDid(execution: Execution, elementIds: string[]): string[] {
 /** The task is taken from whoever has it, and offered to more groups. */
 function escalated(task: Task, groups: Json = null): Task {
   const candidateGroups = [...task.candidateGroups, ...splitList(toText(groups))];
-  return checked({
+  return checkedTask({
     ...task,
     candidateGroups,
     assignee: null,

@@ -1,5 +1,5 @@
+import { BpmnError } from '@countersign/handlers';
 import { describe, expect, test } from '@jest/globals';
-import { BpmnError } from '../bpmn-error.js';
 import {
   anotherProcess,
   boundary,

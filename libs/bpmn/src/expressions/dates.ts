@@ -65,7 +65,7 @@ export function formatDate(value: Value, pattern: string): string {
   return dateOf(value).toFormat(shared, { locale: 'en-US' });
 }
 
-function dateOf(value: Value): DateTime {
+export function dateOf(value: Value): DateTime {
   const date = typeof value === 'string' ? DateTime.fromISO(value, { zone: 'utc' }) : undefined;
   if (!date?.isValid) throw mismatch('an ISO 8601 date', value);
   return date;

@@ -1,7 +1,7 @@
-import { DateTime } from 'luxon';
 import type { Json } from '../json.js';
+import { dateOf } from './dates.js';
 import type { Callable } from './library.js';
-import { ExpressionError, toDecimal, toJson, toText, type Value } from './values.js';
+import { toDecimal, toJson, toText, type Value } from './values.js';
 
 /** A list, one value, or text such as `"a", "b"`, which is how Flowable's table editor writes a list. */
 function listOf(value: Value = null): Json[] {
@@ -17,15 +17,9 @@ const holding =
     return listOf(values)[how]((value) => held.has(toText(value))) === wanted;
   };
 
-function dateOf(value: Value = null): DateTime {
-  const date = DateTime.fromISO(toText(value), { zone: 'utc' });
-  if (!date.isValid) throw new ExpressionError('Expected an ISO 8601 date.');
-  return date;
-}
-
 const shifted =
   (sign: 1 | -1): Callable =>
-  (_, date, ...counts) => {
+  (_, date = null, ...counts) => {
     const [years, months, days] = [0, 1, 2].map((at) => sign * toDecimal(counts[at] ?? 0).toNumber());
     return dateOf(date).plus({ years, months, days }).toISO();
   };
@@ -39,7 +33,7 @@ export const DECISION_FUNCTIONS: [string, Callable][] = [
   ['collection:containsAny', holding('some', true)],
   ['collection:noneOf', holding('some', false)],
   ['date:now', ({ now }) => new Date(now).toISOString()],
-  ['date:toDate', (_, date) => dateOf(date).toISO()],
+  ['date:toDate', (_, date = null) => dateOf(date).toISO()],
   ['date:addDate', shifted(1)],
   ['date:subtractDate', shifted(-1)],
 ];

@@ -1,5 +1,5 @@
 import type { Scope } from '../expressions/library.js';
-import { parseCycle, timeAfter } from '../time.js';
+import { timeAfter } from '../time.js';
 import { splitList, type Reader } from './reader.js';
 import type { XmlElement } from './xml.js';
 
@@ -28,7 +28,7 @@ function parseRetry(text: string): Retry {
     const pausesMs = splitList(text).map((pause) => timeAfter(pause, 0));
     return { attempts: pausesMs.length + 1, pausesMs };
   }
-  const { times, every } = parseCycle(text);
-  if (times === null) throw new Error('Retries need a count, as in R5/PT1M.');
-  return { attempts: times, pausesMs: [timeAfter(every, 0)] };
+  const [, times, every] = /^R([1-9]\d{0,8})\/(P[^/]+)$/.exec(text) ?? [];
+  if (!times || !every) throw new Error('Retries need a count and a pause, as in R5/PT1M.');
+  return { attempts: Number(times), pausesMs: [timeAfter(every, 0)] };
 }

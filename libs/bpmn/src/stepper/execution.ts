@@ -1,4 +1,4 @@
-import type { BpmnError } from '../bpmn-error.js';
+import type { BpmnError } from '@countersign/handlers';
 import type { Scope } from '../expressions/library.js';
 import type { Json, JsonObject } from '../json.js';
 import type { FlowNode, ProcessModel, Processor } from '../model.js';

@@ -7,7 +7,7 @@ import { isActivity } from '../reading/read-node.js';
 import type { Steps } from './effects.js';
 import { end } from './ending.js';
 import type { Execution } from './execution.js';
-import { openGuard } from './guards.js';
+import { openUndoPoint } from './undo-points.js';
 
 // Every element goes the same way: arrive, activate, execute, (wait,) complete, leave. Or it is interrupted.
 
@@ -34,7 +34,7 @@ export function* activate(execution: Execution): Steps {
   token.startedAt = execution.now;
   if (!token.process && !isLoopBody) execution.record({ type: 'activity-started' });
   if (!isLoopBody) {
-    if (node.optional) yield* openGuard(execution);
+    if (node.optional) yield* openUndoPoint(execution);
     for (const [name, value] of node.inputs) execution.setLocal(name, yield* value(execution));
     yield* runAll(node.listeners.start, execution);
   }
@@ -48,8 +48,8 @@ export function* execute(execution: Execution): Steps {
     execution.complete();
     return;
   }
-  if (node.optional && !execution.isLoopBody && run.guards.at(-1)?.tokenId !== execution.id) {
-    yield* openGuard(execution);
+  if (node.optional && !execution.isLoopBody && run.undoPoints.at(-1)?.tokenId !== execution.id) {
+    yield* openUndoPoint(execution);
   }
   run.working = execution.id;
   try {
@@ -142,7 +142,9 @@ function isAsync({ node, isLoopBody }: Execution, when: 'asyncBefore' | 'asyncAf
 
 /** What is inside an optional activity can be undone with it, and so cannot commit. */
 function commitsAlone({ model, node, isLoopBody, run }: Execution): boolean {
-  return model.transaction === 'activity' && isActivity(node.type) && !isLoopBody && run.guards.length === 0;
+  return (
+    model.transaction === 'activity' && isActivity(node.type) && !isLoopBody && run.undoPoints.length === 0
+  );
 }
 
 function leadsStraightToActivity({ condition, listeners, target }: Flow): boolean {

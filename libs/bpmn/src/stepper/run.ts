@@ -2,9 +2,9 @@ import { LIMITS } from '../limits.js';
 import type { ProcessModel } from '../model.js';
 import type { Change } from './effects.js';
 import { Execution } from './execution.js';
-import type { Guard } from './guards.js';
 import type { InstanceState, Operation, Token } from './state.js';
 import { Tokens, type TokenKey } from './tokens.js';
+import type { UndoPoint } from './undo-points.js';
 
 /** Time, identifiers and models come from outside, so the same inputs always give the same run. */
 export interface RunContext {
@@ -18,7 +18,7 @@ export class Run {
   readonly changes: Change[] = [];
   agenda: Operation[] = [];
   /** The optional activities that are under way, outermost first. */
-  readonly guards: Guard[] = [];
+  readonly undoPoints: UndoPoint[] = [];
   /** The token whose own work is being done, as opposed to a listener's or a mapping's. */
   working: number | undefined;
   /** How many triggers in a row led to this run. */

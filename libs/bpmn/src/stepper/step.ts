@@ -1,4 +1,4 @@
-import { BpmnError } from '../bpmn-error.js';
+import { BpmnError } from '@countersign/handlers';
 import { catchSubscribed, planConditions, timerFired } from '../events/catching.js';
 import { throwError } from '../events/propagation.js';
 import { LIMITS } from '../limits.js';
@@ -7,10 +7,10 @@ import { StepError } from '../step-error.js';
 import type { Steps } from './effects.js';
 import { cancel } from './ending.js';
 import { Execution } from './execution.js';
-import { closeGuard, heldBack, undoGuard } from './guards.js';
 import { activate, arrive, complete, execute, finish, leave } from './lifecycle.js';
 import type { Run } from './run.js';
 import type { Operation } from './state.js';
+import { closeUndoPoint, heldBack, undoOptional } from './undo-points.js';
 
 /** Works through the agenda until every token waits. After a `StepError` the run must be thrown away. */
 export function* step(run: Run): Steps {
@@ -23,8 +23,8 @@ export function* step(run: Run): Steps {
     const operation = run.agenda.shift();
     if (!operation) {
       if (openJoins(run) || planConditions(run)) continue;
-      if (run.guards.length === 0) return;
-      yield* closeGuard(run);
+      if (run.undoPoints.length === 0) return;
+      yield* closeUndoPoint(run);
       continue;
     }
     const execution = new Execution(run, operation.tokenId);
@@ -35,7 +35,7 @@ export function* step(run: Run): Steps {
       if (operation.type === 'arrive') count(node);
       yield* performOrThrowToModel(operation, execution);
     } catch (cause) {
-      const optional = yield* undoGuard(run);
+      const optional = yield* undoOptional(run);
       if (!optional?.alive) throw new StepError(node.id, cause);
       const reason = `Failed, and is optional: ${cause instanceof Error ? cause.message : String(cause)}`;
       for (const child of optional.children) cancel(child, reason);

@@ -25,7 +25,7 @@ export type Task = Readonly<{
 const MAX_CANDIDATES = 1_000;
 
 /** The task with each candidate once. Throws if it could not be stored. */
-export function checked(task: Task): Task {
+export function checkedTask(task: Task): Task {
   const [candidateUsers, candidateGroups] = [
     [...new Set(task.candidateUsers)],
     [...new Set(task.candidateGroups)],

@@ -1,10 +1,8 @@
 import type { AuditEvent } from '@countersign/audit';
 import type { Change } from '@countersign/bpmn';
 import type { Transaction } from '@countersign/database';
-import type { InstanceRow } from '../commands/instance-row.js';
 import type { EngineContext } from '../context.js';
-
-export type { AuditEvent };
+import type { InstanceRow } from '../storage/instance-row.js';
 
 /** Each root instance has a chain of its own, whose head is in its row: the lock that is held already orders it. */
 export function appendEntry(

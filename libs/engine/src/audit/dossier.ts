@@ -2,7 +2,7 @@ import { chainOf, type Evidence } from '@countersign/audit';
 import type { Queryable } from '@countersign/database';
 import type { EngineContext } from '../context.js';
 import { subjectOf } from '../repository/store.js';
-import { refusalsOf } from './audit-trail.js';
+import { refusalsOf } from './attempts.js';
 
 /** All that is stored about a root instance and what it called. */
 export interface Dossier {

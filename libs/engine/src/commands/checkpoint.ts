@@ -3,7 +3,7 @@ import type { Transaction } from '@countersign/database';
 import { log } from '@countersign/runtime';
 import type { EngineContext } from '../context.js';
 import { storableFailure } from '../jobs/job-store.js';
-import { loadInstance, type InstanceRow } from './instance-row.js';
+import { loadInstance, type InstanceRow } from '../storage/instance-row.js';
 
 /** A step failed after a commit in mid-segment. The instance exists, and waits at that commit as a dead letter. */
 export class PartlyCommitted extends StepError {

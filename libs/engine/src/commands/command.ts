@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import type { AuditEvent } from '@countersign/audit';
 import {
   markCheckpoint,
   passCheckpoint,
@@ -13,20 +14,19 @@ import {
 import type { Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { isTracing } from '@countersign/telemetry';
-import type { AuditEvent } from '../audit/chain.js';
+import { NoSlot } from '../calls/call-slots.js';
+import { Call } from '../calls/call.js';
 import type { EngineContext } from '../context.js';
 import { Triggers, type Trigger } from '../events/triggers.js';
 import { loadCalled } from '../instances/called-definition.js';
-import { Call } from './call.js';
-import { NoSlot } from './call-slots.js';
+import { loadInstance, type InstanceRow, type Lookup } from '../storage/instance-row.js';
+import type { NewInstance } from '../storage/write-instance.js';
+import { write, type Baseline } from '../storage/write.js';
 import { commitSoFar, keepFailure } from './checkpoint.js';
 import { isDeadlock } from './instance-locks.js';
-import { loadInstance, type InstanceRow, type Lookup } from './instance-row.js';
 import { LoadedRun } from './loaded-run.js';
 import { NeedsOwnTransaction, Share } from './share.js';
 import { traceCommand } from './trace-command.js';
-import { write, type Baseline } from './write.js';
-import type { NewInstance } from './write-instance.js';
 
 const SAVEPOINTS = {
   savepoint: ['SAVEPOINT activity'],
@@ -122,7 +122,7 @@ export class Command {
   /** Commits in mid-segment. That lets go of the lock, so whatever another command does in the gap is taken up. */
   async commit(resume: Operation): Promise<void> {
     const { context, tx, instance, run } = this;
-    const { jobId, guards } = markCheckpoint(run, resume);
+    const { jobId, undoPoints } = markCheckpoint(run, resume);
     await write(context, this, this.baseline, this.events);
     const elementId = run.tokens.peek(resume.tokenId)?.elementId ?? '';
     const stored = await commitSoFar(context, tx, instance.id, elementId);
@@ -133,10 +133,10 @@ export class Command {
     this.events = [];
     this.savepoints.length = 0;
     this.baseline = { created: undefined, involvedCount: instance.involved.length };
-    if (run.state.suspended || !passCheckpoint(run, resume, jobId, guards)) {
+    if (run.state.suspended || !passCheckpoint(run, resume, jobId, undoPoints)) {
       throw new Error('It was interrupted or suspended just as it committed.');
     }
-    for (let open = guards.length; open > 0; open--) this.savepoint('savepoint');
+    for (let open = undoPoints.length; open > 0; open--) this.savepoint('savepoint');
   }
 
   private async stepToRest(): Promise<void> {

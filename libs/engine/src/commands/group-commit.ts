@@ -2,8 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import { sendMerged, sql, type Database, type Transaction } from '@countersign/database';
 import { isOutage } from '@countersign/runtime';
 import { inThisTrace } from '@countersign/telemetry';
+import type { InstanceRow } from '../storage/instance-row.js';
 import { isDeadlock } from './instance-locks.js';
-import type { InstanceRow } from './instance-row.js';
 import { Share } from './share.js';
 
 /** The answer for work that was not done, and left nothing behind. */

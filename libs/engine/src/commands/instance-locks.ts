@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sqlState, type Database, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { loadInstance, rootIdOf, type InstanceRow, type Lookup } from '../storage/instance-row.js';
 import { afterCommitting } from './checkpoint.js';
 import type { Command } from './command.js';
-import { loadInstance, rootIdOf, type InstanceRow, type Lookup } from './instance-row.js';
 
 /** Locks an instance for the transaction, and loads it. Undefined if there is none. */
 export type Lock = (lookup: Lookup, id: string) => Promise<Command | undefined>;

@@ -3,7 +3,7 @@ import type { Queryable } from '@countersign/database';
 import { v7 as orderedUuid } from 'uuid';
 import type { EngineContext } from '../context.js';
 import { formOf, type Definition } from '../repository/definitions.js';
-import type { StoredState } from './state-store.js';
+import type { StoredState } from '../storage/state-store.js';
 
 /** A run, with the definitions that its tokens are in at hand, since the stepper cannot fetch them. */
 export class LoadedRun {

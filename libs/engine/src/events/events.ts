@@ -3,7 +3,7 @@ import { Execution, LIMITS, deliver, type Variable } from '@countersign/bpmn';
 import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
 import { requireRole } from '../access.js';
-import { attempt } from '../audit/audit-trail.js';
+import { attempt } from '../audit/attempts.js';
 import type { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';

@@ -2,9 +2,9 @@ import type { FlowNode, Scope, Turn } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
-import { addJobs, jobRow } from '../commands/write-jobs.js';
 import type { EngineContext } from '../context.js';
-import { insertSubscriptions } from './subscriptions.js';
+import { addJobs, jobRow } from '../storage/write-jobs.js';
+import { insertSubscriptions } from '../storage/write-subscriptions.js';
 
 export const messageStart = sql<{ definition_id: string; element_id: string }>(
   "SELECT definition_id, element_id FROM subscriptions WHERE kind = 'message' AND name = $1 AND root_id IS NULL",

@@ -3,11 +3,11 @@ import { sql, type Transaction } from '@countersign/database';
 import { log } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
 import { Command } from '../commands/command.js';
-import { loadInstance } from '../commands/instance-row.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed } from '../denial.js';
 import { beginInstance } from '../instances/begin-instance.js';
 import { isGuarded, isVouchedFor, vouchedFor } from '../instances/guarded.js';
+import { loadInstance } from '../storage/instance-row.js';
 import { valuesOf } from '../tasks/submission.js';
 
 export interface Trigger {

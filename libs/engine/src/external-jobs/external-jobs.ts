@@ -2,15 +2,15 @@ import { Roles, type Caller } from '@countersign/auth';
 import { BpmnError, type Run, type Variable } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
 import { log } from '@countersign/runtime';
-import { NIL, validate as isUuid } from 'uuid';
 import { requireRole } from '../access.js';
-import { loadInstance } from '../commands/instance-row.js';
 import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
+import { asUuid } from '../ids.js';
 import { NEXT_PAUSE_MS, storableFailure } from '../jobs/job-store.js';
 import type { Row } from '../queries/listing.js';
 import { typeOf } from '../queries/variables.js';
+import { loadInstance } from '../storage/instance-row.js';
 import { checkSubmission, expectedBy, valuesOf } from '../tasks/submission.js';
 import { EXTERNAL_JOB_FIELDS, WORKERS } from './listing.js';
 
@@ -82,7 +82,7 @@ export class ExternalJobs {
   async finish(worker: Worker, id: string, variables: Variable[], errorCode?: string): Promise<void> {
     nameOf(worker);
     await this.context.locks.transaction(async (tx, lock) => {
-      const [job] = await tx.query(rootOf, [uuid(id)]);
+      const [job] = await tx.query(rootOf, [asUuid(id)]);
       // The instance is always locked before its jobs.
       const command = job && (await lock('instance', job.root_id));
       await requireHolder(tx, worker, id);
@@ -150,9 +150,7 @@ function nameOf({ caller, workerId }: Worker): string {
 
 async function requireHolder(tx: Transaction, worker: Worker, id: string): Promise<void> {
   const name = nameOf(worker);
-  const [job] = await tx.query(holder, [uuid(id)]);
+  const [job] = await tx.query(holder, [asUuid(id)]);
   if (!job) throw notFound('external worker job', id);
   if (job.worker !== name) throw notAllowed(`${worker.workerId} does not hold a lock on the requested job.`);
 }
-
-const uuid = (id: string) => (isUuid(id) ? id : NIL);

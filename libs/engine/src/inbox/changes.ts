@@ -1,7 +1,7 @@
 import type { Caller } from '@countersign/auth';
 import type { Database, Transaction } from '@countersign/database';
 import { principalsOf, sightOf } from '../access.js';
-import type { InstanceRow } from '../commands/instance-row.js';
+import type { InstanceRow } from '../storage/instance-row.js';
 
 const GATHER_MS = 200;
 

@@ -1,5 +1,5 @@
-import type { Parameter, Queryable, Transaction } from '@countersign/database';
-import type { Bind } from '../queries/filters.js';
+import type { Queryable, Transaction } from '@countersign/database';
+import { queryWith, type Bind } from '../queries/bind.js';
 import type { Selection } from './views.js';
 
 /** Each has an index within a lane. */
@@ -63,7 +63,7 @@ export async function readIds(
   { sort, start, size }: Window,
   walk: Walk = { sort, depth: start + size },
 ): Promise<string[]> {
-  const rows = await run<{ task_id: string }>(
+  const rows = await queryWith<{ task_id: string }>(
     db,
     (bind) => `${heads(selection, RANKS, sort, walk, bind)} OFFSET ${bind(start)} LIMIT ${bind(size)}`,
   );
@@ -71,7 +71,7 @@ export async function readIds(
 }
 
 export async function count(db: Queryable, selection: Selection, most = AHEAD): Promise<Count> {
-  const [{ seen, total } = { seen: 0, total: 0 }] = await run<{ seen: number; total: number }>(
+  const [{ seen, total } = { seen: 0, total: 0 }] = await queryWith<{ seen: number; total: number }>(
     db,
     (bind) => `SELECT count(*)::int AS seen, count(DISTINCT task_id)::int AS total FROM (
       SELECT task_id FROM ${inLanes(selection, 'task_id', { sort: 'deadline', depth: most + 1 }, bind)} LIMIT ${bind(most + 1)}) counted`,
@@ -94,9 +94,3 @@ function inLanes(selection: Selection, columns: string, { sort, depth }: Walk, b
 export const keysOf = ({ lanes }: Selection) => lanes.map(({ key }) => key);
 export const testsOf = ({ tests }: Selection, bind: Bind) =>
   tests.map((test) => test(bind)).join(' AND ') || 'true';
-
-export function run<Row>(db: Queryable, write: (bind: Bind) => string): Promise<Row[]> {
-  const parameters: Parameter[] = [];
-  const text = write((value) => `$${parameters.push(value)}`);
-  return db.query<Row>(text, parameters);
-}

@@ -1,5 +1,6 @@
 import type { Queryable } from '@countersign/database';
-import { AHEAD, ORDERS, RANKS, heads, keysOf, run, testsOf, type Found, type Window } from './read.js';
+import { queryWith } from '../queries/bind.js';
+import { AHEAD, ORDERS, RANKS, heads, keysOf, testsOf, type Found, type Window } from './read.js';
 import type { Selection } from './views.js';
 import { wordsOf } from './words.js';
 
@@ -36,7 +37,7 @@ async function inHead(
   const { sort, start, size } = window;
   for (const depth of [start + GLANCE, start + AHEAD]) {
     const walk = { sort: selection.endsAtDeadline ? 'deadline' : sort, depth };
-    const [{ seen, ...found } = { seen: 0, ids: [], total: 0 }] = await run<Found & { seen: number }>(
+    const [{ seen, ...found } = { seen: 0, ids: [], total: 0 }] = await queryWith<Found & { seen: number }>(
       db,
       (bind) => `WITH head AS (${heads(selection, `${RANKS}, words`, sort, walk, bind)} LIMIT ${bind(depth)})
         SELECT *, (SELECT count(*)::int FROM head) AS seen
@@ -55,7 +56,7 @@ async function inIndex(
   words: string,
   window: Window,
 ): Promise<Found | undefined> {
-  const [found] = await run<Found>(db, (bind) =>
+  const [found] = await queryWith<Found>(db, (bind) =>
     pageOf(
       `SELECT DISTINCT ${RANKS} FROM (SELECT * FROM inbox WHERE words @@ ${bind(words)}::tsquery OFFSET 0) q
        WHERE lane = ANY (${bind(keysOf(selection))}) AND ${testsOf(selection, bind)}`,

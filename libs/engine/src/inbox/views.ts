@@ -1,6 +1,6 @@
 import { Roles, hasRole, type Caller } from '@countersign/auth';
 import { principal, principalsOf, sightOf, visibleTo } from '../access.js';
-import type { Bind } from '../queries/filters.js';
+import type { Bind } from '../queries/bind.js';
 import type { Lane } from './lanes.js';
 
 export const VIEWS = ['to-do', 'mine', 'groups', 'overdue', 'all'] as const;
@@ -57,6 +57,6 @@ export function notBarred({ subject }: Caller) {
   return (bind: Bind): string => `array_position(q.barred, ${bind(subject)}) IS NULL`;
 }
 
-export function dueBefore(now: Date) {
+function dueBefore(now: Date) {
   return (bind: Bind): string => `q.due_at < ${bind(now)}`;
 }

@@ -2,14 +2,14 @@ import { Roles, type Caller } from '@countersign/auth';
 import type { Execution, Variable } from '@countersign/bpmn';
 import { Refusal } from '@countersign/runtime';
 import { maySee, requireRole } from '../access.js';
-import { attempt } from '../audit/audit-trail.js';
+import { attempt } from '../audit/attempts.js';
 import type { Command } from '../commands/command.js';
-import { loadInstance } from '../commands/instance-row.js';
 import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
 import { executionIn } from '../events/events.js';
 import { describeVariables, type DescribedVariable } from '../queries/variables.js';
+import { loadInstance } from '../storage/instance-row.js';
 import { checkSubmission, expectedBy, valuesOf } from '../tasks/submission.js';
 import { requireUnguarded } from './guarded.js';
 

@@ -4,7 +4,7 @@ import { sql, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
 import { requireRole, requireWriter } from '../access.js';
-import { attempt } from '../audit/audit-trail.js';
+import { attempt } from '../audit/attempts.js';
 import { Command } from '../commands/command.js';
 import { ALONE } from '../commands/group-commit.js';
 import type { EngineContext } from '../context.js';
@@ -16,8 +16,8 @@ import { formOf, type Definition } from '../repository/definitions.js';
 import { checkSubmission, expectedBy, valuesOf, withDefaults } from '../tasks/submission.js';
 import { beginInstance } from './begin-instance.js';
 import { changeState, type StateChange } from './change-state.js';
-import { mayStart } from './startable.js';
 import { isGuarded } from './guarded.js';
+import { mayStart } from './startable.js';
 
 export interface StartRequest {
   by: 'key' | 'id' | 'message';

@@ -3,7 +3,7 @@ import { Migration, passedOver } from '@countersign/bpmn';
 import { sql } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { maySee, requireRole } from '../access.js';
-import { attempt } from '../audit/audit-trail.js';
+import { attempt } from '../audit/attempts.js';
 import type { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';

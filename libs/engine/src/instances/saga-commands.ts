@@ -1,6 +1,6 @@
+import type { AuditEvent } from '@countersign/audit';
 import { cancel, deliverSagaResult, type Json, type JsonObject } from '@countersign/bpmn';
 import type { Transaction } from '@countersign/database';
-import type { AuditEvent } from '../audit/chain.js';
 import { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
 import { versionForSaga } from '../repository/approvals.js';

@@ -1,8 +1,8 @@
 import { fireJob, step, type HandlerResult } from '@countersign/bpmn';
-import { Call } from '../commands/call.js';
-import { loadInstance } from '../commands/instance-row.js';
+import { Call } from '../calls/call.js';
 import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
+import { loadInstance } from '../storage/instance-row.js';
 
 /**
  * Steps a throwaway copy through the job's listeners and its handler, so that a slow call holds no lock. The real

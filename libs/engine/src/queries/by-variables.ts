@@ -1,6 +1,7 @@
 import { whyUnstorable } from '@countersign/bpmn';
 import { z } from 'zod';
-import { time, type Bind, type Filter } from './filters.js';
+import type { Bind } from './bind.js';
+import { time, type Filter } from './filters.js';
 
 /** SQL for a JSON object of variables, and for the object of their declared types. */
 export interface VariableColumns {

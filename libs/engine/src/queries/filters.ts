@@ -1,9 +1,8 @@
 import type { Parameter } from '@countersign/database';
 import { commaList, plainText } from '@countersign/runtime';
-import { NIL, validate as isUuid } from 'uuid';
 import { z } from 'zod';
-
-export type Bind = (value: Parameter) => string;
+import { asUuid } from '../ids.js';
+import type { Bind } from './bind.js';
 
 /** One query parameter. Values come as text from a URL, or typed from a JSON body. */
 export interface Filter {
@@ -40,9 +39,8 @@ export function byKey(test: string): Filter {
   return { ...byText(test), narrow: true };
 }
 
-/** Text that is no UUID matches nothing, as an unknown id would. */
 export function byId(column: string): Filter {
-  return { ...compared(text.transform((id) => (isUuid(id) ? id : NIL)))(`${column} = ?`), narrow: true };
+  return { ...compared(text.transform(asUuid))(`${column} = ?`), narrow: true };
 }
 
 /** The instance's id at its front finds it by an index. */
@@ -52,7 +50,7 @@ export function byExecutionId(instanceColumn: string, column: string): Filter {
     narrow: true,
     where(id: string, bind) {
       const [instanceId = ''] = id.split(':');
-      return `${instanceColumn} = ${bind(isUuid(instanceId) ? instanceId : NIL)} AND ${column} = ${bind(id)}`;
+      return `${instanceColumn} = ${bind(asUuid(instanceId))} AND ${column} = ${bind(id)}`;
     },
   };
 }

@@ -1,12 +1,13 @@
 import type { Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
-import { sql, type Parameter, type Queryable } from '@countersign/database';
+import type { Queryable } from '@countersign/database';
 import { parseOrRefuse } from '@countersign/runtime';
 import { z } from 'zod';
 import { visibleTo } from '../access.js';
 import { notFound } from '../denial.js';
+import { queryWith, type Bind } from './bind.js';
 import type { VariableColumns } from './by-variables.js';
-import { flag, integer, type Bind, type Filter } from './filters.js';
+import { flag, integer, type Filter } from './filters.js';
 import { describeVariables, type DescribedVariable } from './variables.js';
 
 export type Row = Record<string, unknown> & { id: string };
@@ -156,12 +157,10 @@ export class Listing {
 
   /** The commonest shapes are prepared. The rest are too many to keep, and their best plans depend on their values. */
   private run<Result>(db: Queryable, query: Query, write: (bind: Bind) => string): Promise<Result[]> {
-    const parameters: Parameter[] = [];
-    const text = write((value) => `$${parameters.push(value)}`);
     const given = this.given(query);
     const common =
       this.isNarrow(query) && given.length <= 2 && !given.some(([, { manyShapes }]) => manyShapes);
-    return db.query(common ? sql<Result>(text) : text, parameters);
+    return queryWith(db, write, { prepared: common });
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Caller } from '@countersign/auth';
 import { z } from 'zod';
 import { principal, principalsOf, sightOf, visibleTo } from '../access.js';
+import type { Bind } from './bind.js';
 import { OF_INSTANCE, OF_TASK, byVariables } from './by-variables.js';
 import {
   OF_DEFINITION,
@@ -13,7 +14,6 @@ import {
   byTime,
   text,
   textList,
-  type Bind,
   type Filter,
 } from './filters.js';
 import { Listing, type Plan, type Query } from './listing.js';

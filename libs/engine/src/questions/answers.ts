@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import type { Caller } from '@countersign/auth';
 import { sql } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
-import { NIL, validate as isUuid } from 'uuid';
 import { principalsOf, requireWriter } from '../access.js';
 import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
+import { asUuid } from '../ids.js';
 
 /** A question as its addressee sees it: nothing of the case, and for a sender not even who asks. */
 export interface AskedQuestion {
@@ -51,11 +51,7 @@ export class Answers {
 
   /** Refuses anybody who was not asked, as if there were no such question. */
   async caseIdOf(caller: Caller, id: string): Promise<string> {
-    const [found] = await this.context.db.query(caseOf, [
-      principalsOf(caller),
-      caller.subject,
-      isUuid(id) ? id : NIL,
-    ]);
+    const [found] = await this.context.db.query(caseOf, [principalsOf(caller), caller.subject, asUuid(id)]);
     if (!found) throw notFound('question', id);
     return found.root_id;
   }

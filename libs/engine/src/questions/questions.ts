@@ -1,11 +1,13 @@
 import type { Caller } from '@countersign/auth';
 import { sql, type Queryable } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
-import { NIL, v7 as orderedUuid, validate as isUuid } from 'uuid';
+import { v7 as orderedUuid } from 'uuid';
 import { principal, visibleTo } from '../access.js';
 import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
+import { asUuid } from '../ids.js';
 import { summaryOf } from '../inbox/summary.js';
+import { queryWith } from '../queries/bind.js';
 import { workOn } from '../tasks/open-task.js';
 import type { Review } from '../tasks/review.js';
 import { TOPICS, type Topic } from './topics.js';
@@ -89,7 +91,7 @@ export class Questions {
       const [withdrawn] = await command.tx.query<{ addressee: string }>(
         `UPDATE questions SET state = 'withdrawn', closed_at = $3, closed_by = $4
          WHERE id = $1 AND root_id = $2 AND state = 'open' RETURNING addressee`,
-        [isUuid(id) ? id : NIL, command.instance.id, new Date(execution.now), caller.subject],
+        [asUuid(id), command.instance.id, new Date(execution.now), caller.subject],
       );
       if (!withdrawn) throw notFound('question that is still open', id);
       command.audit({ type: 'question-withdrawn', id });
@@ -99,12 +101,12 @@ export class Questions {
 
   /** The file that came with an answer, for those who can see the case. */
   async file(caller: Caller, id: string): Promise<{ name: string; content: Buffer }> {
-    const values: (string | string[])[] = [isUuid(id) ? id : NIL];
-    const visible = visibleTo(caller, (value) => `$${values.push(value)}`);
-    const [file] = await this.context.db.query<{ name: string; content: Buffer }>(
-      `SELECT file_name AS name, file AS content FROM questions q JOIN instances i ON i.id = q.root_id
-       WHERE q.id = $1 AND file IS NOT NULL AND ${visible}`,
-      values,
+    const [file] = await queryWith<{ name: string; content: Buffer }>(
+      this.context.db,
+      (
+        bind,
+      ) => `SELECT file_name AS name, file AS content FROM questions q JOIN instances i ON i.id = q.root_id
+        WHERE q.id = ${bind(asUuid(id))} AND file IS NOT NULL AND ${visibleTo(caller, bind)}`,
     );
     if (!file) throw notFound('file for the question', id);
     return file;

@@ -1,10 +1,11 @@
 import { whyUnstorable, type JsonObject } from '@countersign/bpmn';
 import { sql, type Transaction } from '@countersign/database';
-import { NIL, v7 as orderedUuid, validate as isUuid } from 'uuid';
-import { z } from 'zod';
-import type { CallHost } from '../commands/call-host.js';
 import type { Records } from '@countersign/handlers';
-import { checked, copy } from '../service-tasks/workspace.js';
+import { v7 as orderedUuid } from 'uuid';
+import { z } from 'zod';
+import type { CallHost } from '../calls/call-host.js';
+import { checked, copy } from '../calls/workspace.js';
+import { asUuid } from '../ids.js';
 import { keyHashes, typeName, type RecordTypes } from './record-types.js';
 
 const MAX_CHARACTERS = 100_000;
@@ -41,7 +42,7 @@ export function recordsOf(
       return work((await host.join()).tx);
     });
   const get = async (tx: Transaction, type: string, id: string) =>
-    (await tx.query(one, [type, isUuid(id) ? id : NIL]))[0]?.value ?? null;
+    (await tx.query(one, [type, asUuid(id)]))[0]?.value ?? null;
 
   async function write(
     tx: Transaction,
@@ -93,7 +94,7 @@ export function recordsOf(
     remove: (type, id) =>
       on(type, async (tx) => {
         await types.forWriting(tx, type);
-        const [gone] = await tx.query(remove, [type, isUuid(id) ? id : NIL]);
+        const [gone] = await tx.query(remove, [type, asUuid(id)]);
         if (!gone) return false;
         await tx.query(dropKeys, [id, []]);
         host.recordChanged(type, 'remove', gone);

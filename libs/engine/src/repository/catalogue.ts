@@ -16,7 +16,7 @@ export interface ModelFile {
   text: string;
 }
 
-export interface Change extends Row {
+export interface ModelChange extends Row {
   files: ModelFile[];
   /** What a proposal would replace, or what any other deployment did. */
   before: ModelFile[];
@@ -51,7 +51,7 @@ export class Catalogue {
     });
   }
 
-  change(caller: Caller, deploymentId: string): Promise<Change> {
+  change(caller: Caller, deploymentId: string): Promise<ModelChange> {
     return this.db.snapshot(async (tx) => {
       const change = await changes.one(tx, caller, deploymentId);
       const { id, state, approved } = change;

@@ -2,6 +2,7 @@ import type { Caller } from '@countersign/auth';
 import { sightOf, visibleTo } from '../access.js';
 import type { EngineContext } from '../context.js';
 import { mayStart } from '../instances/startable.js';
+import { queryWith } from '../queries/bind.js';
 
 /** A model shows how the bank decides. It is for those who look after models, could start it, or can see it at work. */
 export async function maySeeDefinition(
@@ -11,10 +12,10 @@ export async function maySeeDefinition(
 ): Promise<boolean> {
   if (sightOf(caller).others || mayStart(caller, await definitions.get(db, id), { guarded: true }))
     return true;
-  const values: (string | string[])[] = [id];
-  const visible = visibleTo(caller, (value) => `$${values.push(value)}`);
-  return (
-    (await db.query(`SELECT FROM instances i WHERE definition_id = $1 AND ${visible} LIMIT 1`, values))
-      .length > 0
+  const seen = await queryWith(
+    db,
+    (bind) =>
+      `SELECT FROM instances i WHERE definition_id = ${bind(id)} AND ${visibleTo(caller, bind)} LIMIT 1`,
   );
+  return seen.length > 0;
 }

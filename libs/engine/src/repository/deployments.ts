@@ -4,7 +4,7 @@ import { sql, type Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { validate as isUuid } from 'uuid';
 import { requireRole } from '../access.js';
-import { recordRefusal } from '../audit/audit-trail.js';
+import { recordRefusal } from '../audit/attempts.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
 import { syncStarts } from '../events/starts.js';

@@ -11,7 +11,7 @@ import {
 import { readDecisions, type Decision } from '@countersign/dmn';
 import { lintProcesses } from '@countersign/lint';
 import type { FieldProblem } from '@countersign/runtime';
-import type { Handlers } from '../commands/handlers.js';
+import type { Handlers } from '../calls/handlers.js';
 import { refuseProblems } from '../denial.js';
 import { RecordType, typeName } from '../records/record-types.js';
 import { recordTypesOf } from './written-types.js';

@@ -1,7 +1,7 @@
 import { Roles, type Caller } from '@countersign/auth';
 import { BackgroundLoop, Refusal } from '@countersign/runtime';
 import { requireRole } from '../access.js';
-import { attempt } from '../audit/audit-trail.js';
+import { attempt } from '../audit/attempts.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed } from '../denial.js';
 

@@ -2,10 +2,10 @@ import type { Caller } from '@countersign/auth';
 import type { Json, Variable } from '@countersign/bpmn';
 import { sql } from '@countersign/database';
 import { maySee } from '../access.js';
-import { loadInstance } from '../commands/instance-row.js';
 import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
 import { askable, questionsOf, type Askable, type Question } from '../questions/questions.js';
+import { loadInstance } from '../storage/instance-row.js';
 
 /** What people have done on a root instance and on all that it called. Each list has its latest entries, oldest first. */
 export interface Activity {

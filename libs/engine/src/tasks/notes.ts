@@ -1,10 +1,12 @@
+import { createHash } from 'node:crypto';
 import type { Caller } from '@countersign/auth';
 import { Refusal } from '@countersign/runtime';
-import { createHash } from 'node:crypto';
-import { NIL, v7 as orderedUuid, validate as isUuid } from 'uuid';
+import { v7 as orderedUuid } from 'uuid';
 import { visibleTo } from '../access.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
+import { asUuid } from '../ids.js';
+import { queryWith } from '../queries/bind.js';
 import { workOn } from './open-task.js';
 
 export type NoteKind = 'comment' | 'attachment';
@@ -57,17 +59,16 @@ export class Notes {
   /** Newest first. */
   async list(caller: Caller, taskId: string, kind: NoteKind, id?: string): Promise<Note[]> {
     const { db } = this.context;
-    const values: (string | string[])[] = [uuid(taskId)];
-    const visible = visibleTo(caller, (value) => `$${values.push(value)}`);
-    const [task] = await db.query<{ id: string; instance_id: string }>(
-      `SELECT t.id, t.instance_id FROM tasks t JOIN instances i ON i.id = t.instance_id WHERE t.id = $1 AND ${visible}`,
-      values,
+    const [task] = await queryWith<{ id: string; instance_id: string }>(
+      db,
+      (bind) => `SELECT t.id, t.instance_id FROM tasks t JOIN instances i ON i.id = t.instance_id
+        WHERE t.id = ${bind(asUuid(taskId))} AND ${visibleTo(caller, bind)}`,
     );
     if (!task) throw notFound('task', taskId);
     const rows = await db.query<Note & { detail: object }>(
       `SELECT id, author, at AS time, detail, content IS NOT NULL AS "hasContent" FROM task_notes
        WHERE task_id = $1 AND kind = $2 AND id = coalesce($3, id) ORDER BY id DESC`,
-      [task.id, kind, id === undefined ? null : uuid(id)],
+      [task.id, kind, id === undefined ? null : asUuid(id)],
     );
     return rows.map(({ detail, ...row }) => ({
       ...detail,
@@ -103,5 +104,3 @@ export class Notes {
     });
   }
 }
-
-const uuid = (id: string) => (isUuid(id) ? id : NIL);

@@ -1,7 +1,7 @@
 import type { Caller } from '@countersign/auth';
 import { excludedUsers, type Execution } from '@countersign/bpmn';
 import { sql, type Queryable } from '@countersign/database';
-import { attempt } from '../audit/audit-trail.js';
+import { attempt } from '../audit/attempts.js';
 import type { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
 import { Denial, notFound } from '../denial.js';

@@ -12,12 +12,12 @@ import {
 import type { Queryable } from '@countersign/database';
 import { maySee } from '../access.js';
 import type { Command } from '../commands/command.js';
-import { loadInstance, type Lookup } from '../commands/instance-row.js';
 import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { Denial, notFound, type WhyNot } from '../denial.js';
 import { isGuarded } from '../instances/guarded.js';
 import { describeVariables, type DescribedVariable } from '../queries/variables.js';
+import { loadInstance, type Lookup } from '../storage/instance-row.js';
 import { onOpenTask } from './open-task.js';
 import { decide, whyNotContribute, type Move } from './rules.js';
 import { checkSubmission, expectedBy, valuesOf, withDefaults } from './submission.js';

@@ -1,8 +1,8 @@
 import type { Caller } from '@countersign/auth';
 import { sketch, type JsonObject } from '@countersign/bpmn';
 import { Database } from '@countersign/database';
+import type { Handler } from '@countersign/handlers';
 import { createTestDatabase, type TestDatabase } from '@countersign/testing';
-import type { Handler } from '../commands/handlers.js';
 import { Engine, type EngineOptions } from '../engine.js';
 import { EngineTables1798761700000 } from '../migration.js';
 import type { ListName } from '../queries/index.js';

@@ -1,5 +1,5 @@
-import type { FlowNode, ProcessModel } from '@countersign/bpmn';
-import { canFail, forks, isExternalEffect, joins, startsOf } from '../kinds.js';
+import { startEvents, type FlowNode, type ProcessModel } from '@countersign/bpmn';
+import { canFail, forks, isExternalEffect, joins } from '../kinds.js';
 import { reversed, spread } from '../spread.js';
 import type { Rule, Subject } from '../subject.js';
 import { Transactions, type Point } from '../transactions.js';
@@ -19,7 +19,7 @@ export const effectBeforeFirstCommit: Rule = {
   *check({ model, nodes }) {
     const steps = new Transactions(model);
     const first = spread(
-      startsOf(model.root).map((start) => [steps.at(start, 'arrive'), start]),
+      startEvents(model.root).map((start) => [steps.at(start, 'arrive'), start]),
       steps.next,
     );
     for (const effect of nodes.filter(isExternalEffect)) {

@@ -1,5 +1,5 @@
-import type { FlowNode } from '@countersign/bpmn';
-import { forks, isAutomatic, joins, startsOf, waits } from '../kinds.js';
+import { startEvents, type FlowNode } from '@countersign/bpmn';
+import { forks, isAutomatic, joins, waits } from '../kinds.js';
 import { reversed, spread } from '../spread.js';
 import { named, type Rule } from '../subject.js';
 
@@ -29,7 +29,7 @@ function overlaps(node: FlowNode): boolean {
 function firstWorkInTurn(nodes: FlowNode[]): Map<FlowNode, FlowNode> {
   const onward = (node: FlowNode) => {
     if (joins(node) || waits(node) || overlaps(node)) return [];
-    return node.children.length > 0 ? startsOf(node) : node.outgoing.map(({ target }) => target);
+    return node.children.length > 0 ? startEvents(node) : node.outgoing.map(({ target }) => target);
   };
   const work = nodes.filter((node) => isAutomatic(node) && !overlaps(node));
   return spread(

@@ -1,12 +1,9 @@
 import type { Caller } from '@countersign/auth';
-import { Engine, notFound, type DescribedVariable, type Draft } from '@countersign/engine';
+import { Engine, notFound, type DescribedVariable } from '@countersign/engine';
 import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { parseOrRefuse } from '@countersign/runtime';
 import { Body, Controller, Delete, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
-import { z } from 'zod';
-import { onlyLocal, scoped, sharedScope, variables, type Scoped } from './variables.js';
-
-const drafting = z.strictObject({ variables });
+import { onlyLocal, scoped, sharedScope, variables, type Scoped } from '../flowable/variables.js';
 
 @AllowSignedIn()
 @Controller('process-api/runtime/tasks/:id')
@@ -65,26 +62,6 @@ export class TaskVariablesController {
     @Param('name') name?: string,
   ): Promise<void> {
     return this.engine.taskEdits.removeVariables(caller, id, name);
-  }
-
-  @Put('draft')
-  saveDraft(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-    @Body({ schema: drafting }) body: z.output<typeof drafting>,
-  ): Promise<Draft> {
-    return this.engine.drafts.save(caller, id, body.variables);
-  }
-
-  @Get('draft')
-  draft(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Draft> {
-    return this.engine.drafts.get(caller, id);
-  }
-
-  @Delete('draft')
-  @HttpCode(204)
-  discardDraft(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    return this.engine.drafts.discard(caller, id);
   }
 
   private async set(

@@ -17,8 +17,8 @@ import {
 } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { asDownload, prose } from './people-content.js';
-import { readUpload } from './uploads.js';
+import { asDownload, prose } from '../people-content.js';
+import { readUpload } from '../uploads.js';
 
 const commenting = z.object({ message: prose(10_000) });
 export const described = z.object({

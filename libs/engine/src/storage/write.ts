@@ -1,13 +1,14 @@
-import { appendEntry, eventsOf, type AuditEvent } from '../audit/chain.js';
+import type { AuditEvent } from '@countersign/audit';
+import { appendEntry, eventsOf } from '../audit/chain.js';
+import type { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
-import { writeSubscriptions } from '../events/subscriptions.js';
 import { isApprovedAllAlong } from '../instances/guarded.js';
 import { lapseQuestions } from '../questions/lapse.js';
 import { outcomeOf } from '../tasks/review.js';
-import type { Command } from './command.js';
 import { writeHistory } from './write-history.js';
-import { writeJobs } from './write-jobs.js';
 import { writeCalledInstances, writeInstance, type NewInstance } from './write-instance.js';
+import { writeJobs } from './write-jobs.js';
+import { writeSubscriptions } from './write-subscriptions.js';
 import { writeTasks } from './write-tasks.js';
 
 /** What is stored, so that only the difference need be written. */

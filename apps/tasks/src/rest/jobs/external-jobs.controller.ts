@@ -5,7 +5,7 @@ import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { plainText } from '@countersign/runtime';
 import { Body, Controller, Get, HttpCode, Inject, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { variables } from './variables.js';
+import { variables } from '../flowable/variables.js';
 
 const MAX_MS = 30 * 86_400_000;
 

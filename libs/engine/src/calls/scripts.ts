@@ -1,6 +1,6 @@
 import { BpmnError, type JsonObject } from '@countersign/bpmn';
-import { ScriptError, type Sandbox } from '@countersign/sandbox';
 import type { HandlerContext } from '@countersign/handlers';
+import { ScriptError, type Sandbox } from '@countersign/sandbox';
 import { JAVA_HABITS } from './java-habits.js';
 
 export async function runScript(

@@ -6,8 +6,8 @@ import {
   type JsonObject,
   type Task,
 } from '@countersign/bpmn';
-import { z } from 'zod';
 import type { ExecutionApi, TaskApi } from '@countersign/handlers';
+import { z } from 'zod';
 
 /** What one call may set, in all, as JSON. */
 const MAX_CHARACTERS = 20_000_000;

@@ -5,7 +5,7 @@ import { plainText } from '@countersign/runtime';
 import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { given, givenIn } from './variables.js';
+import { given, givenIn } from '../flowable/variables.js';
 
 const name = plainText(255).min(1);
 

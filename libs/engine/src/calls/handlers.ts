@@ -6,21 +6,19 @@ import {
   type HandlerResult,
   type JsonObject,
 } from '@countersign/bpmn';
+import type { Handler, HandlerContext } from '@countersign/handlers';
 import { Sandbox, type SandboxLimits } from '@countersign/sandbox';
 import { z } from 'zod';
 import { BusinessCalendar, type CalendarSettings } from '../calendar/business-calendar.js';
+import { isDeadlock } from '../commands/instance-locks.js';
 import { RecordTypes } from '../records/record-types.js';
 import { recordsOf } from '../records/records.js';
 import { Decisions } from '../repository/decisions.js';
-import type { Handler, HandlerContext } from '@countersign/handlers';
-import { HttpCalls } from '../service-tasks/http.js';
-import { mailHandler, type MailServer } from '../service-tasks/mail.js';
-import { runScript } from '../service-tasks/scripts.js';
-import { Workspace, checked, copy } from '../service-tasks/workspace.js';
 import type { CallHost } from './call-host.js';
-import { isDeadlock } from './instance-locks.js';
-
-export type { Handler, HandlerContext };
+import { HttpCalls } from './http.js';
+import { mailHandler, type MailServer } from './mail.js';
+import { runScript } from './scripts.js';
+import { Workspace, checked, copy } from './workspace.js';
 
 export interface WorkOptions {
   handlers?: Record<string, Handler>;

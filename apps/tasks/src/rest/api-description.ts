@@ -1,13 +1,13 @@
 import { caseListing } from '@countersign/cases';
 import { LISTS, inboxQuery, nextTaskRequest, type ListName } from '@countersign/engine';
 import type { ApiDescription, RequestSchemas } from '@countersign/http';
-import { FLOWABLE_PATHS, flowableError } from './flowable-error.filter.js';
-import { HISTORY_LISTS } from './history.controller.js';
-import { JOB_LISTS } from './jobs.controller.js';
-import { answering } from './questions.controller.js';
-import { proposal } from './repository.controller.js';
-import { described, linked } from './task-notes.controller.js';
-import { variable, variables } from './variables.js';
+import { answering } from './cases/questions.controller.js';
+import { FLOWABLE_PATHS, flowableError } from './flowable/flowable-error.filter.js';
+import { variable, variables } from './flowable/variables.js';
+import { HISTORY_LISTS } from './history/history.controller.js';
+import { JOB_LISTS } from './jobs/jobs.controller.js';
+import { proposal } from './repository/deployments.controller.js';
+import { described, linked } from './tasks/task-notes.controller.js';
 
 type Requests = Record<string, RequestSchemas>;
 

@@ -1,5 +1,5 @@
 import { Roles, type Caller } from '@countersign/auth';
-import { Engine, type Change, type Page, type Row } from '@countersign/engine';
+import { Engine, type ModelChange, type Page, type Row } from '@countersign/engine';
 import { Allow, CurrentCaller } from '@countersign/http';
 import { Controller, Get, Inject, Param, Query } from '@nestjs/common';
 
@@ -9,7 +9,7 @@ export const MODEL_READERS = [Roles.modellers, Roles.supervisors, Roles.operator
 /** The catalogue of models and of changes to them. */
 @Allow(...MODEL_READERS)
 @Controller('process-api/repository')
-export class ModelsController {
+export class CatalogueController {
   constructor(@Inject(Engine) private readonly engine: Engine) {}
 
   @Get('catalogue')
@@ -32,7 +32,7 @@ export class ModelsController {
   }
 
   @Get('changes/:id')
-  change(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Change> {
+  change(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<ModelChange> {
     return this.engine.catalogue.change(caller, id);
   }
 }

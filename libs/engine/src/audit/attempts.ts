@@ -1,52 +1,15 @@
-import { chainOf, type AuditEvent, type Chain, type ReadEntry } from '@countersign/audit';
+import type { AuditEvent } from '@countersign/audit';
 import type { Caller } from '@countersign/auth';
 import { Refusal, log } from '@countersign/runtime';
 import { maySee } from '../access.js';
-import { ALONE } from '../commands/group-commit.js';
 import { Command } from '../commands/command.js';
-import { loadInstance, type Lookup } from '../commands/instance-row.js';
+import { ALONE } from '../commands/group-commit.js';
 import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
-
-export interface Trail {
-  /** Whether each entry follows from the one before, and the last is the one that the instance remembers. */
-  whole: boolean;
-  entries: ReadEntry[];
-  refusedAttempts: { at: Date; actor: string; attempt: string; refusal: string }[];
-}
-
-const MAX_REFUSALS_SHOWN = 1_000;
+import type { Lookup } from '../storage/instance-row.js';
 
 /** What was refused is rolled back with its lock, so it has a chain beside the instance's own. */
 export const refusalsOf = (instanceId: string): string => `instances/${instanceId}/refusals`;
-
-export function readTrail({ db, audit }: EngineContext, caller: Caller, instanceId: string): Promise<Trail> {
-  return db.snapshot(async (tx) => {
-    const instance = await loadInstance(tx, 'read', 'instance', instanceId);
-    if (!instance || !maySee(caller, instance)) throw notFound('process instance', instanceId);
-    const [{ entries, breaks }, refusals] = await Promise.all([
-      audit.chain(instance.id, tx),
-      audit.chain(chainOf(refusalsOf(instance.id)), tx),
-    ]);
-    return {
-      whole: breaks.length === 0 && entries.at(-1)?.hash === instance.auditHash.toString('hex'),
-      entries,
-      refusedAttempts: attemptsIn(refusals),
-    };
-  });
-}
-
-function attemptsIn({ entries }: Chain): Trail['refusedAttempts'] {
-  return entries
-    .slice(-MAX_REFUSALS_SHOWN)
-    .reverse()
-    .map(({ at, actor, events: [event] }) => ({
-      at,
-      actor: actor ?? '',
-      attempt: String(event?.attempt),
-      refusal: String(event?.refusal),
-    }));
-}
 
 /** A person's command on an instance that they can see. */
 export async function attempt(

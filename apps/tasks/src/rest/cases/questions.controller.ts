@@ -17,8 +17,8 @@ import {
 } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { asDownload, prose } from './people-content.js';
-import { readUpload } from './uploads.js';
+import { asDownload, prose } from '../people-content.js';
+import { readUpload } from '../uploads.js';
 
 const topics = Object.keys(TOPICS) as Topic[];
 const asking = z.discriminatedUnion('to', [

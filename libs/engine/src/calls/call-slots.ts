@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { Transaction } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
-import { LOCK_WAITERS } from './instance-locks.js';
+import { LOCK_WAITERS } from '../commands/instance-locks.js';
 
 /** Only reviews use these, so that other models' slow calls stop no vote. */
 const KEPT_FOR_REVIEWS = 2;

@@ -6,10 +6,10 @@ import {
   type JsonObject,
 } from '@countersign/bpmn';
 import type { Transaction } from '@countersign/database';
+import type { Command } from '../commands/command.js';
 import type { EngineContext } from '../context.js';
 import type { Triggers } from '../events/triggers.js';
 import type { CallHost, RecordChange } from './call-host.js';
-import type { Command } from './command.js';
 
 /**
  * One call of a handler or a script. It may begin before there is a command to serve it, and then waits for one

@@ -5,7 +5,7 @@ import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { plainText } from '@countersign/runtime';
 import { Body, Controller, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { given, givenIn } from './variables.js';
+import { given, givenIn } from '../flowable/variables.js';
 
 const user = plainText(255);
 

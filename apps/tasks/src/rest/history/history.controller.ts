@@ -4,6 +4,7 @@ import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import {
   Body,
   Controller,
+  Delete,
   Get,
   HttpCode,
   Inject,
@@ -49,6 +50,13 @@ export class HistoryController {
   @Get('history/historic-process-instances/:id')
   instance(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
     return this.engine.get(caller, 'historicInstances', id);
+  }
+
+  @Delete('history/historic-process-instances/:id')
+  @HttpCode(204)
+  async purge(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
+    await this.engine.get(caller, 'historicInstances', id);
+    await this.engine.retention.delete(caller, id);
   }
 
   @Get('history/historic-process-instances/:id/audit')

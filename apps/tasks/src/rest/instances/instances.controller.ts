@@ -4,7 +4,7 @@ import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { plainText } from '@countersign/runtime';
 import { Body, Controller, Delete, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { given, givenIn } from './variables.js';
+import { given, givenIn } from '../flowable/variables.js';
 
 const starting = z
   .strictObject({

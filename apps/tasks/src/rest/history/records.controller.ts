@@ -1,12 +1,12 @@
 import type { Caller } from '@countersign/auth';
 import { Engine, type Page } from '@countersign/engine';
 import { AllowSignedIn, CurrentCaller } from '@countersign/http';
-import { Controller, Delete, Get, HttpCode, Inject, Param, Query } from '@nestjs/common';
+import { Controller, Get, Inject, Param, Query } from '@nestjs/common';
 
-/** What processes leave behind: their business records, and their history until it is purged. */
+/** The business records that processes write. */
 @AllowSignedIn()
 @Controller('process-api')
-export class DataController {
+export class RecordsController {
   constructor(@Inject(Engine) private readonly engine: Engine) {}
 
   @Get('data/:type')
@@ -16,12 +16,5 @@ export class DataController {
     @Query() query: object,
   ): Promise<Page> {
     return this.engine.list(caller, 'records', { ...query, type });
-  }
-
-  @Delete('history/historic-process-instances/:id')
-  @HttpCode(204)
-  async purge(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<void> {
-    await this.engine.get(caller, 'historicInstances', id);
-    await this.engine.retention.delete(caller, id);
   }
 }

@@ -1,8 +1,6 @@
-import { extname } from 'node:path';
 import { Roles, type Caller } from '@countersign/auth';
-import type { JsonObject } from '@countersign/bpmn';
-import { Engine, notFound, type Page, type Row } from '@countersign/engine';
-import { Allow, AllowSignedIn, CurrentCaller } from '@countersign/http';
+import { Engine, type Page, type Row } from '@countersign/engine';
+import { Allow, CurrentCaller } from '@countersign/http';
 import { commaList, parseOrRefuse, plainText } from '@countersign/runtime';
 import {
   Body,
@@ -13,16 +11,16 @@ import {
   Inject,
   Param,
   Post,
-  Put,
   Query,
   Req,
   StreamableFile,
 } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { MODEL_READERS } from './models.controller.js';
-import { prose } from './people-content.js';
-import { readUpload } from './uploads.js';
+import { prose } from '../people-content.js';
+import { readUpload } from '../uploads.js';
+import { MODEL_READERS } from './catalogue.controller.js';
+import { mediaTypeOf } from './media-types.js';
 
 const deploymentIds = z.array(z.uuid().toLowerCase()).max(200);
 export const proposal = z.object({
@@ -35,27 +33,11 @@ const verdict = z.discriminatedUnion('action', [
   z.object({ action: z.literal('approve'), including: deploymentIds.default([]) }),
   z.object({ action: z.literal('refuse'), reason: prose(4_000) }),
 ]);
-const suspending = z.strictObject({
-  action: z.enum(['suspend', 'activate']),
-  includeProcessInstances: z.boolean().nullish(),
-  date: z.null().optional(),
-  category: z.null().optional(),
-});
 const deleting = z.object({ cascade: z.stringbool().default(false) });
-
-/** An uploaded file is never served as something that a browser would run. */
-const MEDIA_TYPES: Partial<Record<string, string>> = {
-  '.bpmn': 'application/xml',
-  '.xml': 'application/xml',
-  '.dmn': 'text/xml',
-  '.json': 'application/json',
-  '.form': 'application/json',
-  '.png': 'image/png',
-};
 
 @Allow(...MODEL_READERS)
 @Controller('process-api/repository')
-export class RepositoryController {
+export class DeploymentsController {
   constructor(@Inject(Engine) private readonly engine: Engine) {}
 
   /** The role is checked here as well, so that nobody else's upload is read. */
@@ -135,56 +117,4 @@ export class RepositoryController {
   ): Promise<StreamableFile> {
     return new StreamableFile(await this.engine.resource(caller, id, name), { type: mediaTypeOf(name) });
   }
-
-  @Get('process-definitions')
-  definitions(@CurrentCaller() caller: Caller, @Query() query: unknown): Promise<Page> {
-    return this.engine.list(caller, 'definitions', query);
-  }
-
-  @Get('process-definitions/:id')
-  @AllowSignedIn()
-  definition(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<Row> {
-    return this.engine.definition(caller, id);
-  }
-
-  @Put('process-definitions/:id')
-  @Allow(Roles.modellers, Roles.operators)
-  async suspend(
-    @CurrentCaller() caller: Caller,
-    @Param('id') id: string,
-    @Body({ schema: suspending }) { action, includeProcessInstances }: z.output<typeof suspending>,
-  ): Promise<Row> {
-    await this.definition(caller, id);
-    await this.engine.deployments.setSuspended(
-      caller,
-      id,
-      action === 'suspend',
-      includeProcessInstances ?? false,
-    );
-    return this.definition(caller, id);
-  }
-
-  @Get('decisions')
-  decisions(@CurrentCaller() caller: Caller, @Query() query: unknown): Promise<Page> {
-    return this.engine.list(caller, 'decisions', query);
-  }
-
-  @Get('process-definitions/:id/resourcedata')
-  @AllowSignedIn()
-  async xml(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<StreamableFile> {
-    const { deploymentId, resource } = await this.definition(caller, id);
-    return this.resource(caller, deploymentId as string, resource as string);
-  }
-
-  @Get('process-definitions/:id/start-form')
-  @AllowSignedIn()
-  async startForm(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<JsonObject> {
-    const form = await this.engine.startForm(caller, id);
-    if (!form) throw notFound('start form for the process definition', id);
-    return form;
-  }
-}
-
-function mediaTypeOf(name: string): string {
-  return MEDIA_TYPES[extname(name).toLowerCase()] ?? 'application/octet-stream';
 }

@@ -4,7 +4,7 @@ import { AllowSignedIn, CurrentCaller } from '@countersign/http';
 import { Refusal, parseOrRefuse } from '@countersign/runtime';
 import { Body, Controller, Delete, Get, HttpCode, Inject, Param, Post, Put, Query } from '@nestjs/common';
 import { z } from 'zod';
-import { onlyLocal, scoped, sharedScope, variables, type Scoped } from './variables.js';
+import { onlyLocal, scoped, sharedScope, variables, type Scoped } from '../flowable/variables.js';
 
 const named = z.looseObject({ name: z.string() });
 

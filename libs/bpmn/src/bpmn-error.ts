@@ -1,1 +1,0 @@
-export { BpmnError } from '@countersign/handlers';
