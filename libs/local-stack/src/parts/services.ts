@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '@countersign/runtime';
+import { packageRoot } from '@countersign/runtime/package-root';
 import { DEMO_MODEL_GRANTS } from '../demo/accounts.js';
 import { LOOPBACK } from '../processes/ports.js';
 import type { Launch } from '../processes/supervised-process.js';
+import { cacheFolder } from '../programs/cache.js';
 import { findNode } from '../programs/programs.js';
 import { AUDIENCE, CONSOLE_CLIENT, ROLES_CLAIM } from '../sign-in/users.js';
 import type { Service } from '../stack/secrets.js';
@@ -91,7 +92,9 @@ async function launchBundle(
   return {
     command: await findNode(site),
     args: ['--enable-source-maps', bundle],
-    options: { env: { ...process.env, ...site.env, ...env } },
+    options: {
+      env: { NODE_COMPILE_CACHE: `${cacheFolder()}-compiled`, ...process.env, ...site.env, ...env },
+    },
     stopSignal: 'SIGTERM',
     probe: () => probeHttp(readyUrl),
   };

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { commaList, log } from '@countersign/runtime';
-import kafkajs, { type Admin, type Kafka, type KafkaConfig, type Producer, type SASLOptions } from 'kafkajs';
+import type { Admin, Kafka, KafkaConfig, Producer, SASLOptions } from 'kafkajs';
 import { z } from 'zod';
 import type { SeamRecord } from '../sending/transport.js';
 import { stopIdleSpin } from './stop-idle-spin.js';
@@ -28,6 +29,9 @@ export type KafkaSettings = z.output<z.ZodObject<typeof kafkaSettings>>;
 
 const ALL_REPLICAS = -1;
 
+/** Loaded when first needed, so that a service with no broker starts sooner. */
+const kafkajs = () => createRequire(import.meta.url)('kafkajs') as typeof import('kafkajs');
+
 /** All that Countersign asks of Kafka. Topics are named without the prefix; nothing connects until it is used. */
 export class KafkaCluster {
   private readonly kafka: Kafka;
@@ -39,11 +43,11 @@ export class KafkaCluster {
 
   constructor(private readonly settings: KafkaSettings) {
     stopIdleSpin();
-    this.kafka = new kafkajs.Kafka(clientConfig(settings));
+    this.kafka = new (kafkajs().Kafka)(clientConfig(settings));
     this.admin = this.kafka.admin();
     this.producer = this.kafka.producer({
       allowAutoTopicCreation: false,
-      createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+      createPartitioner: kafkajs().Partitioners.DefaultPartitioner,
     });
   }
 
@@ -134,7 +138,7 @@ function clientConfig(settings: KafkaSettings): KafkaConfig {
     requestTimeout: 15_000,
     // Our own loops retry without end, so the client's may give up soon.
     retry: { retries: 3, initialRetryTime: 100, maxRetryTime: 1_000 },
-    logLevel: kafkajs.logLevel.WARN,
+    logLevel: kafkajs().logLevel.WARN,
     logCreator:
       () =>
       ({ namespace, log: { message } }) =>
