@@ -1,3 +1,4 @@
+import { get as httpGet } from 'node:http';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { startTestService } from './testing/test-service.js';
@@ -292,4 +293,28 @@ describe('without a token', () => {
     });
     expect((await fetch(`${service.url}/health/ready`)).status).toBe(200);
   });
+});
+
+test('a node keeps 2,048 streams of changes, serves others meanwhile, and has room again when one closes', async () => {
+  const headers = { authorization: `Bearer ${await service.issuer.token('client')}` };
+  const streams = [];
+  const watch = () =>
+    new Promise((resolve, reject) => {
+      streams.push(
+        httpGet(`${service.url}/process-api/changes`, { headers, agent: false }, resolve).on('error', reject),
+      );
+    });
+  try {
+    while (streams.length < 2_048) {
+      const opened = await Promise.all(Array.from({ length: 128 }, watch));
+      expect(new Set(opened.map(({ statusCode }) => statusCode))).toEqual(new Set([200]));
+    }
+    expect(await watch()).toMatchObject({ statusCode: 429, headers: { 'retry-after': '1' } });
+    expect((await call('officer-1', 'GET runtime/tasks')).status).toBe(200);
+    streams[0].destroy();
+    await eventually(async () => expect((await watch()).statusCode).toBe(200));
+    expect((await watch()).statusCode).toBe(429);
+  } finally {
+    for (const stream of streams) stream.destroy();
+  }
 });

@@ -6,7 +6,6 @@ export { MAIL_HANDLER } from './elements/mail-task.js';
 export { Pattern } from './forms/pattern.js';
 export { checkedTask } from './stepper/task.js';
 export { deliverSagaResult } from './elements/saga-tasks.js';
-export { excludedUsers } from './elements/user-task.js';
 export { nextTurn, type Turn } from './events/schedule.js';
 export { deliver } from './events/waiting.js';
 export { startEvents } from './elements/scope.js';
@@ -32,6 +31,7 @@ export {
   type Start,
   type Variable,
 } from './stepper/commands.js';
+export { excludedUsers } from './stepper/different-people.js';
 export type { Change, DefinitionWanted, Effect } from './stepper/effects.js';
 export { Execution } from './stepper/execution.js';
 export { cancel } from './stepper/ending.js';

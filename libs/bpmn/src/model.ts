@@ -1,5 +1,5 @@
-import type { TaskTraits } from './code/traits.js';
 import type { Action } from './code/read-code.js';
+import type { TaskTraits } from './code/traits.js';
 import type { EventDefinition } from './events/definition.js';
 import type { Expression } from './expressions/expression.js';
 import type { Scope } from './expressions/library.js';
@@ -108,6 +108,8 @@ export interface Processor {
   /** Which variables an external worker gets, and which of its own are kept. By default, all. */
   readonly worker?: {
     given: Passing | undefined;
+    /** The variables that the model names as this worker's to set. */
+    targets: string[];
     taken: ((variables: Variable[], execution: Execution) => Variable[]) | undefined;
   };
   /** Runs once the whole graph is known, and returns what is wrong. */

@@ -5,6 +5,7 @@ export interface TaskTraits {
   formKey?: string;
   /** The form that is written in the model itself. */
   form?: Form;
+  /** The elements whose people may not do it. */
   differentFrom?: string[];
   /** The handler that does its work. A job calls it before it locks the instance. */
   handler?: string;

@@ -1,8 +1,8 @@
+import { sourceOf } from '../events/catching.js';
 import type { Processor } from '../model.js';
 import { readPassing } from '../reading/passing.js';
 import type { Reader } from '../reading/reader.js';
 import type { XmlElement } from '../reading/xml.js';
-import { sourceOf } from '../events/catching.js';
 import { parsePriority } from './user-task.js';
 
 /** Waits until a worker has taken its job and finished it. */
@@ -18,6 +18,9 @@ export function readExternalTask(xml: XmlElement, reader: Reader): Processor {
     traits: { topic: topic?.source, idempotencyKey: true },
     worker: {
       given: inward ?? (withheld ? () => [] : undefined),
+      targets: xml
+        .extensions('vendor:externalWorkerOutParameter')
+        .flatMap((out) => out.attribute('target') ?? []),
       taken: outward && ((variables, execution) => outward(sourceOf(variables, execution))),
     },
     enter(execution) {

@@ -76,7 +76,6 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
         dueAt: yield* dueAt(execution),
         followUpAt: timeOf(followUpDate, execution),
         ...people(execution),
-        differentFrom,
         claimedAt: null,
         delegation: null,
       };
@@ -117,21 +116,6 @@ export function readUserTask(xml: XmlElement, reader: Reader): Processor {
         .filter((id) => !['userTask', 'startEvent'].includes(nodes.get(id)?.type ?? ''))
         .map((id) => `Its differentFrom names "${id}", which is neither a user task nor the start event.`),
   };
-}
-
-/** Who may not do this task, by the rule of different people. */
-export function excludedUsers(execution: Execution): string[] {
-  return [...new Set(whoDid(execution, execution.token.task?.differentFrom ?? []))];
-}
-
-/** Whoever started a caller has started what it calls. */
-function whoDid(execution: Execution, elementIds: string[]): string[] {
-  const users = execution.process.doneBy.flatMap(({ elementId, user }) =>
-    elementIds.includes(elementId) ? user : [],
-  );
-  const own = execution.scopes.at(-1);
-  const caller = elementIds.includes(own?.token.startAt ?? '') ? own?.parent?.scopes.at(-1) : undefined;
-  return caller ? [...users, ...whoDid(caller, [caller.token.startAt ?? ''])] : users;
 }
 
 /** The task is taken from whoever has it, and offered to more groups. */

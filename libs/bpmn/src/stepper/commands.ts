@@ -1,5 +1,6 @@
 import { admit } from '../events/catching.js';
 import type { JsonObject } from '../json.js';
+import { noteDoneBy } from './different-people.js';
 import type { Execution } from './execution.js';
 import { Run, type RunContext } from './run.js';
 import type { Process, Task, Variable } from './state.js';
@@ -57,10 +58,7 @@ export function changeTask(execution: Execution, task: Task): void {
 
 /** Notes who worked on a task, whether completing it or resolving it as a delegate, and sets what they gave. */
 export function submitToTask(execution: Execution, user: string, variables: Variable[]): void {
-  const { process, token } = execution;
-  if (!process.doneBy.some((done) => done.elementId === token.elementId && done.user === user)) {
-    process.doneBy.push({ elementId: token.elementId, user });
-  }
+  noteDoneBy(execution, user);
   for (const { name, value, type } of variables) execution.setVariable(name, value, type);
 }
 

@@ -1,6 +1,7 @@
 import { arm, disarm, eventsAwaitedBy } from '../events/waiting.js';
 import type { FlowNode, ProcessModel } from '../model.js';
 import { isSubProcess } from '../reading/read-node.js';
+import { refreshExclusions } from './different-people.js';
 import { cancel } from './ending.js';
 import { Execution } from './execution.js';
 import { enterScope, scopesOf } from './move-tokens.js';
@@ -14,12 +15,13 @@ export class Migration {
   /** Tokens whose new element is of another kind, or in another scope. They are cancelled and begin again there. */
   private readonly moved = new Map<number, FlowNode>();
   private readonly dropped: Execution[] = [];
+  private readonly mapping: Map<string, string>;
 
   /** An element that `mapping` does not name goes to the one with its own id. */
   constructor(
     private readonly process: Execution,
     private readonly target: { id: string; model: ProcessModel },
-    private readonly mapping: ReadonlyMap<string, string>,
+    mapping: ReadonlyMap<string, string>,
   ) {
     for (const [from, to] of mapping) {
       if (!process.model.nodes.has(from))
@@ -27,6 +29,10 @@ export class Migration {
       if (!target.model.nodes.has(to))
         this.problems.push(`The mapping is to "${to}", which the new model lacks.`);
     }
+    this.mapping = new Map(mapping);
+    // Whoever started it still did, whatever the start event is called now.
+    const { startAt } = process.token;
+    if (startAt && !this.nodeFor(startAt)) this.mapping.set(startAt, target.model.start.id);
     this.keep(process, target.model.root);
   }
 
@@ -42,6 +48,7 @@ export class Migration {
     identity.sagas &&= identity.sagas.map((saga) => ({ ...saga, elementId: this.idOf(saga.elementId) }));
     this.process.reindex();
     for (const { execution, node } of kept) this.rename(execution, node);
+    for (const { execution } of kept) refreshExclusions(execution);
     for (const [index, { execution }] of kept.entries()) {
       for (const event of armed[index] ?? []) arm(execution, event);
     }
@@ -147,11 +154,6 @@ export class Migration {
     }));
     token.passes &&= mergedPasses(token.passes, token.passes.map(renamed));
     token.compensable &&= renameAll(token.compensable);
-    if (token.task)
-      token.task = {
-        ...token.task,
-        differentFrom: token.task.differentFrom.map((other) => this.idOf(other)),
-      };
   }
 
   private idOf(elementId: string): string {

@@ -14,8 +14,6 @@ export type Task = Readonly<{
   followUpAt: number | null;
   candidateUsers: string[];
   candidateGroups: string[];
-  /** The elements whose people may not do this one. */
-  differentFrom: string[];
   assignee: string | null;
   claimedAt: number | null;
   owner: string | null;

@@ -7,6 +7,7 @@ import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
 import { asUuid } from '../ids.js';
+import { requireNoOverwriting } from '../instances/overwriting.js';
 import { NEXT_PAUSE_MS, storableFailure } from '../jobs/job-store.js';
 import type { Row } from '../queries/listing.js';
 import { typeOf } from '../queries/variables.js';
@@ -90,9 +91,9 @@ export class ExternalJobs {
       if (!command || !execution) throw notFound('external worker job', id);
       command.requireActive();
       checkSubmission(variables, expectedBy(undefined, null), { sealed: execution.process.sealed });
-      for (const { name, value, type } of execution.processor.worker?.taken?.(variables, execution) ??
-        variables)
-        execution.setVariable(name, value, type);
+      const taken = execution.processor.worker?.taken?.(variables, execution) ?? variables;
+      await requireNoOverwriting(command, execution, taken);
+      for (const { name, value, type } of taken) execution.setVariable(name, value, type);
       execution.removeJobs((held) => held.id === id.toLowerCase());
       if (errorCode === undefined) execution.complete();
       else execution.fail(new BpmnError(errorCode));

@@ -2,11 +2,13 @@ import { sql, type Queryable } from '@countersign/database';
 import type { Command } from '../commands/command.js';
 import { notAllowed } from '../denial.js';
 
+const guardedAmong = sql<object>('SELECT FROM guarded_models WHERE key = ANY($1)');
+
 /** Whether it, or any process that it has called, answers or starts sagas. */
 export async function isGuarded({ tx, instance, run }: Command): Promise<boolean> {
   if (instance.review) return true;
   const keys = new Set(run.find(({ process }) => process !== undefined).map(({ model }) => model.key));
-  return (await tx.query('SELECT FROM guarded_models WHERE key = ANY($1)', [[...keys]])).length > 0;
+  return (await tx.query(guardedAmong, [[...keys]])).length > 0;
 }
 
 /** Whether the definition `id` is guarded and no one person's work. */

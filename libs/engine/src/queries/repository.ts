@@ -7,6 +7,7 @@ export const deployments = new Listing({
   what: 'deployment',
   select: `id, name, deployed_at AS "deploymentTime", null AS category, '' AS "tenantId", deployed_by AS "deployedBy",
     live_at IS NULL AS "awaitingApproval", approved_by AS "approvedBy", note, warnings,
+    NOT approved AND EXISTS (SELECT FROM definitions WHERE deployment_id = deployments.id AND starts_sagas) AS "sagasAwaitApproval",
     ARRAY(SELECT r.name FROM resources r WHERE r.deployment_id = deployments.id ORDER BY 1) AS resources`,
   from: 'deployments',
   where: 'deleted_by IS NULL',

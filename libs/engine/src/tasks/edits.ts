@@ -4,6 +4,7 @@ import { Refusal } from '@countersign/runtime';
 import { requireRole } from '../access.js';
 import type { EngineContext } from '../context.js';
 import { Denial, notAllowed, notFound } from '../denial.js';
+import { requireNoOverwriting } from '../instances/overwriting.js';
 import { onOpenTask, workOn, type LockedTask } from './open-task.js';
 import { decide, whyNotHold } from './rules.js';
 import { checkSubmission, expectedBy, valuesOf } from './submission.js';
@@ -82,8 +83,9 @@ export class TaskEdits {
     variables: Variable[],
     { local, create }: { local: boolean; create: boolean },
   ): Promise<void> {
-    return this.onVariables(caller, taskId, local, ({ command, execution, task }) => {
-      checkSubmission(variables, expectedBy(command.loaded.formAt(execution), null), {
+    return this.onVariables(caller, taskId, local, async ({ command, execution, task }) => {
+      const form = command.loaded.formAt(execution);
+      checkSubmission(variables, expectedBy(form, null), {
         scope: execution,
         sealed: execution.process.sealed,
         partial: true,
@@ -91,6 +93,7 @@ export class TaskEdits {
       const held = local ? (execution.token.variables ?? {}) : execution.variables();
       const existing = create && variables.find(({ name }) => Object.hasOwn(held, name));
       if (existing) throw new Refusal('conflict', `The variable "${existing.name}" exists already.`);
+      if (!form) await requireNoOverwriting(command, execution, variables);
       submitToTask(execution, caller.subject, local ? [] : variables);
       for (const { name, value, type } of local ? variables : []) execution.setLocal(name, value, type);
       command.audit({ type: 'variables-set', task: task.id, variables: valuesOf(variables) });
@@ -114,7 +117,7 @@ export class TaskEdits {
     caller: Caller,
     taskId: string,
     local: boolean,
-    work: (open: LockedTask) => void,
+    work: (open: LockedTask) => void | Promise<void>,
   ): Promise<void> {
     return workOn(this.context, caller, taskId, 'set variables of', (open) => {
       const whyNot = whyNotHold(open, caller);
@@ -124,7 +127,7 @@ export class TaskEdits {
       if (local && open.command.loaded.formAt(open.execution)) {
         throw Refusal.ofField('invalid', 'scope', 'must be global, since this task has a form');
       }
-      work(open);
+      return work(open);
     });
   }
 }

@@ -1,26 +1,16 @@
 import type { Caller } from '@countersign/auth';
-import {
-  TRANSIENT,
-  changeTask,
-  excludedUsers,
-  submitToTask,
-  type Execution,
-  type JsonObject,
-  type Task,
-  type Variable,
-} from '@countersign/bpmn';
+import { changeTask, excludedUsers, type JsonObject, type Variable } from '@countersign/bpmn';
 import type { Queryable } from '@countersign/database';
 import { maySee } from '../access.js';
-import type { Command } from '../commands/command.js';
 import { LoadedRun } from '../commands/loaded-run.js';
 import type { EngineContext } from '../context.js';
 import { Denial, notFound, type WhyNot } from '../denial.js';
-import { isGuarded } from '../instances/guarded.js';
 import { describeVariables, type DescribedVariable } from '../queries/variables.js';
 import { loadInstance, type Lookup } from '../storage/instance-row.js';
 import { onOpenTask } from './open-task.js';
 import { decide, whyNotContribute, type Move } from './rules.js';
-import { checkSubmission, expectedBy, valuesOf, withDefaults } from './submission.js';
+import { expectedBy, valuesOf } from './submission.js';
+import { submit } from './submit.js';
 
 /** An open task as one caller finds it. */
 export interface TaskDetail {
@@ -58,8 +48,7 @@ export class Tasks {
       const event = { type: EVENTS[move.action], task: task.id };
       const completes = move.action === 'complete';
       if (completes || move.action === 'resolve') {
-        const guarded = variables.some(({ type }) => type === TRANSIENT) && (await isGuarded(command));
-        submit(command, execution, { caller, task, variables, completes, guarded });
+        await submit(open, caller, variables, { completes });
         command.audit({ ...event, variables: valuesOf(variables) });
       } else {
         command.audit({ ...event, assignee: after.assignee });
@@ -131,41 +120,5 @@ export class Tasks {
     const [detail] = await this.details(caller, 'task', taskId);
     if (!detail) throw notFound('task', taskId);
     return detail;
-  }
-}
-
-function submit(
-  command: Command,
-  execution: Execution,
-  {
-    caller,
-    task,
-    variables,
-    completes,
-    guarded,
-  }: { caller: Caller; task: Task; variables: Variable[]; completes: boolean; guarded: boolean },
-): void {
-  const { review } = command.instance;
-  const expected = expectedBy(command.loaded.formAt(execution), review);
-  const all = completes ? withDefaults(variables, expected.form, execution) : variables;
-  checkSubmission(all, expected, {
-    scope: execution,
-    sealed: execution.process.sealed,
-    review: !!review,
-    guarded,
-    partial: !completes,
-  });
-  submitToTask(execution, caller.subject, all);
-  if (!completes) return;
-
-  const { decision, reason, ...others } = valuesOf(variables) ?? {};
-  if (review && typeof decision === 'string' && typeof reason === 'string') {
-    const voter = {
-      subject: caller.subject,
-      groups: [...caller.roles],
-      at: new Date(execution.now).toISOString(),
-    };
-    const ticked = Object.keys(others).filter((name) => others[name] === true);
-    review.votes.push({ taskId: task.id, taskName: task.name, decision, reason, ticked, ...voter });
   }
 }
