@@ -1,12 +1,4 @@
-/** The options that every command takes. */
-export interface CommonOptions {
-  data: string;
-  json?: boolean;
-  /** Which of the options that only a local stack has were given, and not left to their defaults. */
-  named: ('as' | 'data')[];
-}
-
-export const SERVICES = ['payments', 'tasks'] as const;
+import type { CommonOptions } from '../options.js';
 
 /** Prints a command's result on standard output, for a program or for a person. */
 export function printResult({ json }: CommonOptions, result: unknown, text: string): void {

@@ -10,7 +10,7 @@ export function addAccountCommands(program: Command): void {
       .command(name)
       .description(description)
       .option('--as <user>', 'who acts', 'operator')
-      .action(run(async () => ({ default: (await import('../commands/accounts/account.js'))[name] })));
+      .action(run(() => import('../commands/accounts/account.js'), name));
   const addForOne: typeof add = (name, description) => add(name, description).argument('<account>');
   const addWithTerms: typeof add = (name, description) =>
     addForOne(name, description)
@@ -39,6 +39,22 @@ export function addAccountCommands(program: Command): void {
   addControl('reopen', 'open a closed account again');
   addForOne('changes', 'print who changed it, and why');
   addForOne('balance', "print the ledger's balance").option('--as-of <date>', AS_OF);
+
+  program
+    .command('statement')
+    .description("print an account's statement, as camt.053, CSV or JSON")
+    .argument('<account>')
+    .option('--from <day>', 'its first day, or a time with its offset; by default the first of the month')
+    .option('--to <day>', 'its last day, or the time that it ends before; by default now')
+    .addOption(
+      new Option('--format <format>', 'by default camt.053, unless --out ends in .csv').choices([
+        'camt.053',
+        'csv',
+      ]),
+    )
+    .option('--out <file>', 'write it there')
+    .option('--as <user>', 'who asks', 'operator')
+    .action(run(() => import('../commands/accounts/statement.js')));
 
   program
     .command('trial-balance')

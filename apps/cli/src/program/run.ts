@@ -1,9 +1,14 @@
 import { InvalidArgumentError, type Command } from 'commander';
 
-/** Calls the module's default export with the options, the program's among them, and then the arguments. */
-export function run(load: () => Promise<{ default: (options: never, ...args: never[]) => Promise<void> }>) {
+type Handler = (options: never, ...args: never[]) => Promise<void>;
+
+/** Calls a module's export with the options, the program's among them, and then the arguments. */
+export function run<Name extends string = 'default'>(
+  load: () => Promise<Record<NoInfer<Name>, Handler>>,
+  exported = 'default' as Name,
+) {
   return async function (this: Command): Promise<void> {
-    const { default: command } = await load();
+    const command = (await load())[exported];
     const named = ['as', 'data'].filter((name) =>
       ['cli', 'env'].includes(this.getOptionValueSourceWithGlobals(name) ?? ''),
     );

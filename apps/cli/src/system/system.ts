@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import { CountersignClient } from '@countersign/client';
 import { findStack, type StackAccess } from '@countersign/local-stack';
-import type { CommonOptions } from '../output/print.js';
+import type { CommonOptions, UserOptions } from '../options.js';
+
+export const SERVICES = ['payments', 'tasks'] as const;
 
 /** What a command needs of the system that it calls, be that a local stack or a deployed one. */
 export interface System {
@@ -11,7 +13,7 @@ export interface System {
 }
 
 /** The deployed system that the environment names, or else the stack on the data folder. */
-export async function requireStack(options: CommonOptions): Promise<System> {
+export async function requireSystem(options: CommonOptions): Promise<System> {
   const { COUNTERSIGN_PAYMENTS_URL, COUNTERSIGN_TASKS_URL } = process.env;
   if (!COUNTERSIGN_PAYMENTS_URL && !COUNTERSIGN_TASKS_URL) return requireLocalStack(options);
 
@@ -25,6 +27,10 @@ export async function requireStack(options: CommonOptions): Promise<System> {
   const { readDeployment } = await import('./deployed-system.js');
   const { urls, token } = await readDeployment();
   return { urls, client: () => new CountersignClient({ urls, token }) };
+}
+
+export async function clientOf(options: UserOptions): Promise<CountersignClient> {
+  return (await requireSystem(options)).client(options.as);
 }
 
 export async function requireLocalStack({ data }: CommonOptions): Promise<StackAccess> {

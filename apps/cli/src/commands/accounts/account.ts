@@ -1,20 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import type {
-  Account,
-  AccountControl,
-  AccountStatus,
-  AccountTerms,
-  Amount,
-  CountersignClient,
-} from '@countersign/client';
+import type { Account, AccountControl, AccountStatus, AccountTerms } from '@countersign/client';
+import type { UserOptions } from '../../options.js';
+import { describeAmount } from '../../output/payment-text.js';
+import { printProgress, printResult, table } from '../../output/print.js';
 import { allPages } from '../../system/all-pages.js';
-import { printProgress, printResult, table, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import { clientOf } from '../../system/system.js';
 
-type Options = CommonOptions & { as: string };
 type Terms = { overdraft?: string; debitableBy?: string[] };
 
-export async function list(options: Options & { status?: AccountStatus }): Promise<void> {
+export async function list(options: UserOptions & { status?: AccountStatus }): Promise<void> {
   const client = await clientOf(options);
   const accounts = await allPages((after) =>
     client.accounts.list({ status: options.status, after, limit: 200 }),
@@ -22,20 +16,20 @@ export async function list(options: Options & { status?: AccountStatus }): Promi
   const rows = accounts.map((account) => [
     account.id,
     statusOf(account),
-    textOf(account.booked),
-    textOf(account.available),
+    describeAmount(account.booked),
+    describeAmount(account.available),
     account.name,
   ]);
   const heading = ['Account', 'Status', 'Booked', 'Available', 'Holder'];
   printResult(options, accounts, rows.length > 0 ? table([heading, ...rows]) : 'There is no such account.');
 }
 
-export async function show(options: Options, id: string): Promise<void> {
+export async function show(options: UserOptions, id: string): Promise<void> {
   print(options, await (await clientOf(options)).getAccount(id));
 }
 
 export async function open(
-  options: Options & Terms & { name: string; currency: string },
+  options: UserOptions & Terms & { name: string; currency: string },
   id: string,
 ): Promise<void> {
   const { name, currency } = options;
@@ -45,7 +39,7 @@ export async function open(
   );
 }
 
-export async function set(options: Options & Terms, id: string): Promise<void> {
+export async function set(options: UserOptions & Terms, id: string): Promise<void> {
   if (options.overdraft === undefined && !options.debitableBy)
     throw new Error('Give --overdraft or --debitable-by.');
   const client = await clientOf(options);
@@ -54,7 +48,7 @@ export async function set(options: Options & Terms, id: string): Promise<void> {
 }
 
 export async function deposit(
-  options: Options & { amount: string; id?: string },
+  options: UserOptions & { amount: string; id?: string },
   accountId: string,
 ): Promise<void> {
   const client = await clientOf(options);
@@ -68,7 +62,7 @@ export async function deposit(
   printResult(
     options,
     made,
-    `${textOf(made.amount)} ${made.replayed ? 'had already been' : 'was'} deposited.`,
+    `${describeAmount(made.amount)} ${made.replayed ? 'had already been' : 'was'} deposited.`,
   );
 }
 
@@ -78,13 +72,16 @@ export const close = control('close');
 export const reopen = control('reopen');
 
 function control(action: AccountControl['action']) {
-  return async (options: Options & { reason: string; allowCredits?: boolean }, id: string): Promise<void> => {
+  return async (
+    options: UserOptions & { reason: string; allowCredits?: boolean },
+    id: string,
+  ): Promise<void> => {
     const { reason, allowCredits } = options;
     print(options, await (await clientOf(options)).accounts.control(id, { action, reason, allowCredits }));
   };
 }
 
-export async function changes(options: Options, id: string): Promise<void> {
+export async function changes(options: UserOptions, id: string): Promise<void> {
   const client = await clientOf(options);
   const found = await allPages((after) => client.accounts.changes(id, { after, limit: 200 }));
   const rows = found.map((change) => [
@@ -92,7 +89,7 @@ export async function changes(options: Options, id: string): Promise<void> {
     change.actor ?? '',
     change.action,
     statusOf(change),
-    textOf(change.overdraftLimit),
+    describeAmount(change.overdraftLimit),
     payersOf(change),
     change.reason ?? '',
   ]);
@@ -103,13 +100,13 @@ export async function changes(options: Options, id: string): Promise<void> {
   );
 }
 
-export async function balance(options: Options & { asOf?: string }, id: string): Promise<void> {
+export async function balance(options: UserOptions & { asOf?: string }, id: string): Promise<void> {
   const found = await (await clientOf(options)).accounts.balance(id, { asOf: options.asOf });
-  printResult(options, found, `${textOf(found.account.balance)}, from the entries before ${found.asOf}`);
-}
-
-async function clientOf(options: Options): Promise<CountersignClient> {
-  return (await requireStack(options)).client(options.as);
+  printResult(
+    options,
+    found,
+    `${describeAmount(found.account.balance)}, from the entries before ${found.asOf}`,
+  );
 }
 
 function termsOf({ overdraft, debitableBy }: Terms, currency: string): Partial<AccountTerms> {
@@ -119,15 +116,15 @@ function termsOf({ overdraft, debitableBy }: Terms, currency: string): Partial<A
   };
 }
 
-function print(options: Options, account: Account): void {
+function print(options: UserOptions, account: Account): void {
   const rows = [
     ['Account', account.id],
     ['Holder', account.name],
     ['Status', statusOf(account)],
-    ['Booked', textOf(account.booked)],
-    ['Reserved', textOf(account.reserved)],
-    ['Overdraft', textOf(account.overdraftLimit)],
-    ['Available', textOf(account.available)],
+    ['Booked', describeAmount(account.booked)],
+    ['Reserved', describeAmount(account.reserved)],
+    ['Overdraft', describeAmount(account.overdraftLimit)],
+    ['Available', describeAmount(account.available)],
     ['Payers', payersOf(account)],
   ];
   printResult(options, account, table(rows));
@@ -139,8 +136,4 @@ function statusOf({ status, allowCredits }: AccountTerms): string {
 
 function payersOf({ debitableBy }: AccountTerms): string {
   return debitableBy.join(', ') || 'nobody';
-}
-
-function textOf({ value, currency }: Amount): string {
-  return `${value} ${currency}`;
 }

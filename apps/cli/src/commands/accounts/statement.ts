@@ -3,19 +3,19 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { CountersignClient, StatementPeriod } from '@countersign/client';
-import { printProgress, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import type { UserOptions } from '../../options.js';
+import { printProgress } from '../../output/print.js';
+import { clientOf } from '../../system/system.js';
 
-interface StatementOptions extends CommonOptions, StatementPeriod {
+interface StatementOptions extends UserOptions, StatementPeriod {
   format?: 'camt.053' | 'csv';
   out?: string;
-  as: string;
 }
 
 export default async function statement(options: StatementOptions, account: string): Promise<void> {
   const { from, to, out, json } = options;
   if (json && options.format) throw new Error('Choose --json or --format, not both.');
-  const client = (await requireStack(options)).client(options.as);
+  const client = await clientOf(options);
   const format = options.format ?? (/\.csv$/i.test(out ?? '') ? 'csv' : 'camt.053');
   const content = json
     ? asJson(client, account, { from, to })

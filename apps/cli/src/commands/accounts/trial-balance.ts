@@ -1,11 +1,10 @@
+import type { UserOptions } from '../../options.js';
+import { printResult, table } from '../../output/print.js';
 import { allPages } from '../../system/all-pages.js';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import { clientOf } from '../../system/system.js';
 
-export default async function trialBalance(
-  options: CommonOptions & { as: string; asOf?: string },
-): Promise<void> {
-  const { accounts } = (await requireStack(options)).client(options.as);
+export default async function trialBalance(options: UserOptions & { asOf?: string }): Promise<void> {
+  const { accounts } = await clientOf(options);
   const first = await accounts.trialBalance({ asOf: options.asOf, limit: 1_000 });
   const { asOf, totals } = first;
   const items = await allPages(async (after) =>

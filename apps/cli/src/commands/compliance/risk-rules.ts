@@ -1,16 +1,20 @@
 import { text } from 'node:stream/consumers';
-import type { CountersignClient, RiskRules, RiskRulesChange } from '@countersign/client';
+import type { RiskRules, RiskRulesChange } from '@countersign/client';
+import { openFile } from '../../input/read-file.js';
+import type { UserOptions } from '../../options.js';
+import { printResult, table } from '../../output/print.js';
 import { allPages } from '../../system/all-pages.js';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
-import { openFile } from '../files/check-payment-file.js';
+import { clientOf } from '../../system/system.js';
 
-type RulesOptions = CommonOptions & { as: string; comment?: string };
+type RulesOptions = UserOptions & { comment?: string };
 
 export async function show(options: RulesOptions, version?: string): Promise<void> {
   if (version !== undefined && !/^\d+$/.test(version))
     throw new Error(`Expected show, set, history or a version's number, but found ${version}.`);
-  print(options, await (await connect(options)).get(version === undefined ? undefined : Number(version)));
+  print(
+    options,
+    await (await clientOf(options)).riskRules.get(version === undefined ? undefined : Number(version)),
+  );
 }
 
 export async function set(options: RulesOptions, path: string): Promise<void> {
@@ -22,18 +26,14 @@ export async function set(options: RulesOptions, path: string): Promise<void> {
     throw new Error(`${path} is not JSON: ${(cause as Error).message}`, { cause });
   }
   // The file's own comment is that of the version which it was saved from.
-  print(options, await (await connect(options)).set({ ...change, comment: options.comment }));
+  print(options, await (await clientOf(options)).riskRules.set({ ...change, comment: options.comment }));
 }
 
 export async function history(options: RulesOptions): Promise<void> {
-  const rules = await connect(options);
-  const items = await allPages((after) => rules.versions({ after }));
+  const { riskRules } = await clientOf(options);
+  const items = await allPages((after) => riskRules.versions({ after }));
   const rows = items.map(({ version, setAt, setBy, comment }) => [String(version), setAt, setBy, comment]);
   printResult(options, { items }, table([['version', 'set at', 'by', 'comment'], ...rows]));
-}
-
-async function connect(options: RulesOptions): Promise<CountersignClient['riskRules']> {
-  return (await requireStack(options)).client(options.as).riskRules;
 }
 
 function print(options: RulesOptions, ruleSet: RiskRules): void {

@@ -1,13 +1,14 @@
 import type { WatchlistMatch } from '@countersign/client';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import type { UserOptions } from '../../options.js';
+import { printResult, table } from '../../output/print.js';
+import { clientOf } from '../../system/system.js';
 
-type Options = CommonOptions & { as: string; birthDate?: string; address?: string; identifier?: string[] };
+type Options = UserOptions & { birthDate?: string; address?: string; identifier?: string[] };
 
 /** A hit is an answer, not a failure, so it exits 0. */
 export default async function screen(options: Options, words: string[]): Promise<void> {
   const { birthDate, address, identifier: identifiers } = options;
-  const { screening } = (await requireStack(options)).client(options.as);
+  const { screening } = await clientOf(options);
   const result = await screening.screen({ name: words.join(' '), birthDate, address, identifiers });
   const { length } = result.matches;
   const heading = `A hit, with ${length} ${length === 1 ? 'match' : 'matches'}:`;

@@ -1,16 +1,17 @@
 import type { EntryChange, WatchlistVersion } from '@countersign/client';
+import { readNamedFile } from '../../input/read-file.js';
+import type { UserOptions } from '../../options.js';
+import { printProgress, printResult, table } from '../../output/print.js';
 import { allItems } from '../../system/all-pages.js';
-import { printProgress, printResult, table, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
-import { readModelFile } from '../../input/read-file.js';
+import { clientOf } from '../../system/system.js';
 
-type Options = CommonOptions & { as: string; source?: string };
+type Options = UserOptions & { source?: string };
 type Decision = Options & { reason: string };
 
-const screeningOf = async (options: Options) => (await requireStack(options)).client(options.as).screening;
+const screeningOf = async (options: Options) => (await clientOf(options)).screening;
 
 export async function load(options: Options, paths: string[]): Promise<void> {
-  const files = await Promise.all(paths.map(readModelFile));
+  const files = await Promise.all(paths.map(readNamedFile));
   const { items } = await (await screeningOf(options)).importLists(files, options.source);
   for (const warning of items.flatMap(({ warnings }) => warnings)) printProgress(`Warning: ${warning}`);
   const lists = items.map((item) => ({ ...item.list, warnings: item.warnings }));

@@ -1,9 +1,10 @@
 import { findStack, loadDemoData, startStack, waitFor, type StackAccess } from '@countersign/local-stack';
-import { printProgress, type CommonOptions } from '../../output/print.js';
+import type { CommonOptions } from '../../options.js';
+import { temporalWebLink } from '../../output/payment-text.js';
+import { printProgress } from '../../output/print.js';
+import { stopRequest } from '../stack/stop-request.js';
 import { leaveCases } from './scenes.js';
 import { Walkthrough } from './walkthrough.js';
-import { temporalWebLink } from '../../output/payment-text.js';
-import { stopRequest } from '../stack/stop-request.js';
 
 export default async function demo(options: CommonOptions): Promise<void> {
   const signal = stopRequest();

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { ApiError, type NewPayment, type Payment, type Task } from '@countersign/client';
 import { OUTSIDE_CREDITOR, WATCHLISTED_CREDITOR, waitFor, type StackAccess } from '@countersign/local-stack';
-import { describeReconciliation } from '../operations/reconcile.js';
 import { describeAmount, describePayment } from '../../output/payment-text.js';
+import { describeReconciliation } from '../operations/reconcile.js';
 
 type Creditor = Pick<NewPayment, 'creditorAccount' | 'creditorName'>;
 

@@ -1,9 +1,9 @@
-import { open } from 'node:fs/promises';
-import type { Readable } from 'node:stream';
 import { FileRefusal, encodingName, readPaymentFile, type Problem } from '@countersign/iso20022';
 import { parseOrRefuse } from '@countersign/runtime';
 import { z } from 'zod';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
+import { openFile } from '../../input/read-file.js';
+import type { CommonOptions } from '../../options.js';
+import { printResult, table } from '../../output/print.js';
 
 const MAX_LISTED = 1_000;
 
@@ -42,18 +42,6 @@ export async function checkPaymentFile(options: CommonOptions, path: string): Pr
   const text = [path, table(facts), verdict(refused, rejected, transactions), table(listed)];
   printResult(options, { ...summary, refused, rejected, problems }, text.join('\n').trimEnd());
   if (problems.length > 0) process.exitCode = 1;
-}
-
-/** "-" is standard input. */
-export async function openFile(path: string): Promise<Readable> {
-  if (path === '-') return process.stdin;
-  const handle = await open(path).catch((cause: unknown) => {
-    const missing = (cause as NodeJS.ErrnoException).code === 'ENOENT';
-    throw missing ? new Error(`There is no file at ${path}.`, { cause }) : cause;
-  });
-  if (!(await handle.stat()).isDirectory()) return handle.createReadStream();
-  await handle.close();
-  throw new Error(`${path} is a folder. Name a pain.001 or CSV file.`);
 }
 
 function verdict(refused: boolean, rejected: number, transactions: number): string {

@@ -2,12 +2,12 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout } from 'node:timers/promises';
 import type { CountersignClient, FileLine, PaymentFile } from '@countersign/client';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
-import { despiteOutages } from '../../system/despite-outages.js';
+import type { UserOptions } from '../../options.js';
+import { printResult, table } from '../../output/print.js';
 import type { Progress } from '../../output/progress.js';
+import { despiteOutages } from '../../system/despite-outages.js';
 
-export interface FollowOptions extends CommonOptions {
-  as: string;
+export interface FollowOptions extends UserOptions {
   /** Where the pain.002 goes. "-" is standard output. */
   report?: string;
 }

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import type { PaymentFile } from '@countersign/client';
-import { checkPaymentFile, openFile } from './check-payment-file.js';
-import {} from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
-import { despiteOutages } from '../../system/despite-outages.js';
-import { followFile, type FollowOptions } from './follow-file.js';
+import { openFile } from '../../input/read-file.js';
 import { Progress } from '../../output/progress.js';
+import { despiteOutages } from '../../system/despite-outages.js';
+import { clientOf } from '../../system/system.js';
+import { checkPaymentFile } from './check-payment-file.js';
+import { followFile, type FollowOptions } from './follow-file.js';
 
 interface ImportOptions extends FollowOptions {
   check?: boolean;
@@ -16,7 +16,7 @@ interface ImportOptions extends FollowOptions {
 
 export default async function importFile(options: ImportOptions, path: string): Promise<void> {
   if (options.check) return checkPaymentFile(options, path);
-  const { files } = (await requireStack(options)).client(options.as);
+  const { files } = await clientOf(options);
   const progress = new Progress();
   const name = path === '-' ? undefined : basename(path);
 

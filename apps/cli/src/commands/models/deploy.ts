@@ -1,22 +1,19 @@
 import type { Deployment } from '@countersign/client';
-import { printProgress, printResult, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
-import { readModelFile } from '../../input/read-file.js';
+import { readNamedFile } from '../../input/read-file.js';
+import type { UserOptions } from '../../options.js';
+import { printProgress, printResult } from '../../output/print.js';
+import { clientOf } from '../../system/system.js';
 
 export default async function deploy(
-  options: CommonOptions & { as: string; note?: string },
+  options: UserOptions & { note?: string },
   paths: string[],
 ): Promise<void> {
-  const files = await Promise.all(paths.map(readModelFile));
+  const files = await Promise.all(paths.map(readNamedFile));
   const repeated = files.find(({ name }, index) => files.findIndex((other) => other.name === name) !== index);
   if (repeated)
     throw new Error(`Two of the files are named ${repeated.name}. A deployment knows its files by name.`);
 
-  const deployment = await (
-    await requireStack(options)
-  )
-    .client(options.as)
-    .deploy(files, { note: options.note });
+  const deployment = await (await clientOf(options)).deploy(files, { note: options.note });
   for (const { field, message } of deployment.warnings ?? []) printProgress(`Warning: ${field}, ${message}`);
   printResult(options, deployment, describeDeployment(deployment));
 }

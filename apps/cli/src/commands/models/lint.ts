@@ -2,8 +2,9 @@ import { basename } from 'node:path';
 import { Form, FormError, compile, decodeText, type ModelProblem } from '@countersign/bpmn';
 import { readDecisions } from '@countersign/dmn';
 import { asRefusal, lint, type Report, type Segment } from '@countersign/lint';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
-import { readModelFile } from '../../input/read-file.js';
+import { readNamedFile } from '../../input/read-file.js';
+import type { CommonOptions } from '../../options.js';
+import { printResult, table } from '../../output/print.js';
 
 type FileReport = Report & { file: string };
 
@@ -13,7 +14,7 @@ export default async function lintFiles(
   options: CommonOptions & { strict?: boolean },
   paths: string[],
 ): Promise<void> {
-  const texts = await Promise.all(paths.map(async (path) => decodeText((await readModelFile(path)).content)));
+  const texts = await Promise.all(paths.map(async (path) => decodeText((await readNamedFile(path)).content)));
   const forms = new Map<string, Form>();
   // Forms come first, since they say which tasks are votes.
   const others = paths.map((path, index) => readOtherFile(path, texts[index] ?? '', forms));

@@ -1,8 +1,9 @@
-import { SERVICES, printResult, table, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import type { CommonOptions } from '../../options.js';
+import { printResult, table } from '../../output/print.js';
+import { SERVICES, requireSystem } from '../../system/system.js';
 
 export default async function alerts(options: CommonOptions): Promise<void> {
-  const client = (await requireStack(options)).client('operator');
+  const client = (await requireSystem(options)).client('operator');
   const ofEach = SERVICES.map(async (service) =>
     (await client.listAlerts(service)).items.map((alert) => ({ service, ...alert })),
   );

@@ -2,14 +2,13 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { faultOf } from '@countersign/audit';
 import { decodeText } from '@countersign/bpmn';
 import { chainsIn, type AuditVerification, type ExportedCase } from '@countersign/client';
-import { SERVICES, printProgress, printResult, table, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
-
-type Options = CommonOptions & { as: string };
+import type { CommonOptions, UserOptions } from '../../options.js';
+import { printProgress, printResult, table } from '../../output/print.js';
+import { SERVICES, clientOf } from '../../system/system.js';
 
 /** A witness of both trails is the services' own, joined by a comma. */
-export async function verify(options: Options & { witness?: string }): Promise<void> {
-  const { audit } = (await requireStack(options)).client(options.as);
+export async function verify(options: UserOptions & { witness?: string }): Promise<void> {
+  const { audit } = await clientOf(options);
   const seen = options.witness?.split(',') ?? [];
   const trails = await Promise.all(
     SERVICES.map(async (service, index) => ({ service, ...(await audit.verify(service, seen[index])) })),
@@ -33,8 +32,8 @@ function scopeOf({ checked: { entries, chains, checkpoints }, breakCount }: Audi
   return `entries: ${entries}, chains: ${chains}, checkpoints: ${checkpoints}, breaks: ${breakCount}`;
 }
 
-export async function exportCase(options: Options & { out?: string }, id: string): Promise<void> {
-  const exported = await (await requireStack(options)).client(options.as).audit.exportCase(id);
+export async function exportCase(options: UserOptions & { out?: string }, id: string): Promise<void> {
+  const exported = await (await clientOf(options)).audit.exportCase(id);
   const text = JSON.stringify(exported, null, 2);
   if (options.out) await writeFile(options.out, `${text}\n`, { mode: 0o600 });
   else console.log(text);

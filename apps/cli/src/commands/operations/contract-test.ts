@@ -5,7 +5,8 @@ import { currencyCode } from '@countersign/money';
 import { connect, tlsSettings } from '@countersign/rpc';
 import { parseOrRefuse, readEnvironment } from '@countersign/runtime';
 import { z } from 'zod';
-import { printProgress, printResult, table, type CommonOptions } from '../../output/print.js';
+import type { CommonOptions } from '../../options.js';
+import { printProgress, printResult, table } from '../../output/print.js';
 
 interface Options extends CommonOptions {
   address: string;

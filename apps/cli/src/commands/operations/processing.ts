@@ -1,18 +1,17 @@
 import type { ProcessingState } from '@countersign/client';
-import { printResult, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import type { UserOptions } from '../../options.js';
+import { printResult } from '../../output/print.js';
+import { clientOf } from '../../system/system.js';
 
-type Options = CommonOptions & { as: string };
-
-export async function pause(options: Options & { reason: string }): Promise<void> {
-  print(options, await (await requireStack(options)).client(options.as).processing.pause(options.reason));
+export async function pause(options: UserOptions & { reason: string }): Promise<void> {
+  print(options, await (await clientOf(options)).processing.pause(options.reason));
 }
 
-export async function resume(options: Options): Promise<void> {
-  print(options, await (await requireStack(options)).client(options.as).processing.resume());
+export async function resume(options: UserOptions): Promise<void> {
+  print(options, await (await clientOf(options)).processing.resume());
 }
 
-function print(options: Options, state: ProcessingState): void {
+function print(options: UserOptions, state: ProcessingState): void {
   const { paused, by = '', at = '', reason = '' } = state;
   printResult(
     options,

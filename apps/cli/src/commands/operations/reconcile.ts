@@ -1,9 +1,10 @@
 import type { Reconciliation } from '@countersign/client';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import type { CommonOptions } from '../../options.js';
+import { printResult, table } from '../../output/print.js';
+import { requireSystem } from '../../system/system.js';
 
 export default async function reconcile(options: CommonOptions): Promise<void> {
-  const auditor = (await requireStack(options)).client('auditor');
+  const auditor = (await requireSystem(options)).client('auditor');
   const result = await auditor.reconcile();
   printResult(options, result, describeReconciliation(result));
   if (!result.whole) process.exitCode = 1;

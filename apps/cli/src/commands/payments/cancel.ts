@@ -1,8 +1,9 @@
-import { printResult, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import type { UserOptions } from '../../options.js';
+import { printResult } from '../../output/print.js';
+import { clientOf } from '../../system/system.js';
 
-export default async function cancel(options: CommonOptions & { as: string }, id: string): Promise<void> {
-  const client = (await requireStack(options)).client(options.as);
+export default async function cancel(options: UserOptions, id: string): Promise<void> {
+  const client = await clientOf(options);
   await client.cancelSaga((await client.getTimeline(id)).saga, id);
   const { saga, status, explanation } = await client.getTimeline(id);
   printResult(options, { correlationId: id, saga, status }, `The ${saga} ${id}: ${explanation.standing}`);

@@ -1,15 +1,16 @@
 import type { Timeline, TimelineEntry } from '@countersign/client';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import type { UserOptions } from '../../options.js';
 import { formatDuration } from '../../output/duration.js';
 import { describeAmount, temporalWebLink } from '../../output/payment-text.js';
+import { printResult, table } from '../../output/print.js';
+import { requireSystem } from '../../system/system.js';
 
-export default async function explain(options: CommonOptions & { as: string }, id: string): Promise<void> {
-  const stack = await requireStack(options);
-  const timeline = await stack.client(options.as).getTimeline(id);
+export default async function explain(options: UserOptions, id: string): Promise<void> {
+  const system = await requireSystem(options);
+  const timeline = await system.client(options.as).getTimeline(id);
   const links = {
-    temporalWeb: temporalWebLink(stack.urls, timeline),
-    console: new URL(`/payments/${encodeURIComponent(id)}`, stack.urls.console).href,
+    temporalWeb: temporalWebLink(system.urls, timeline),
+    console: new URL(`/payments/${encodeURIComponent(id)}`, system.urls.console).href,
   };
   printResult(options, { ...timeline, links }, describe(timeline, links));
 }

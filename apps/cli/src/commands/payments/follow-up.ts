@@ -1,13 +1,13 @@
-import { randomUUID } from 'node:crypto';
-import { ApiError, type CountersignClient, type FollowUp, type NewRelease } from '@countersign/client';
-import { printProgress, printResult, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import type { CountersignClient, FollowUp, NewRelease } from '@countersign/client';
+import type { UserOptions } from '../../options.js';
 import { describeAmount, temporalWebLink } from '../../output/payment-text.js';
+import { printResult } from '../../output/print.js';
+import { requireSystem } from '../../system/system.js';
+import { sendOnce } from './send-once.js';
 
-interface Options extends CommonOptions {
+interface Options extends UserOptions {
   note: string;
   id?: string;
-  as: string;
 }
 
 export function returnPayment(options: Options & { reason: string }, payment: string): Promise<void> {
@@ -31,14 +31,10 @@ async function ask(
   options: Options,
   send: (client: CountersignClient, correlationId: string) => Promise<FollowUp>,
 ): Promise<void> {
-  const stack = await requireStack(options);
-  const correlationId = options.id ?? randomUUID();
-  const followUp = await send(stack.client(options.as), correlationId).catch((error: unknown) => {
-    const refused = error instanceof ApiError && error.status < 500;
-    if (!refused) printProgress(`It may have been taken. To repeat it safely, add --id ${correlationId}`);
-    throw error;
-  });
-  printResult(options, followUp, `${describe(followUp)}\n${temporalWebLink(stack.urls, followUp)}`);
+  const system = await requireSystem(options);
+  const client = system.client(options.as);
+  const followUp = await sendOnce('request', options.id, (correlationId) => send(client, correlationId));
+  printResult(options, followUp, `${describe(followUp)}\n${temporalWebLink(system.urls, followUp)}`);
   if (followUp.endedAt && followUp.status !== 'settled') process.exitCode = 1;
 }
 

@@ -1,10 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import { ApiError, type CountersignClient, type Payment } from '@countersign/client';
-import { printProgress, printResult, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import type { UserOptions } from '../../options.js';
 import { describePayment, temporalWebLink } from '../../output/payment-text.js';
+import { printResult } from '../../output/print.js';
+import { requireSystem } from '../../system/system.js';
+import { sendOnce } from './send-once.js';
 
-interface PayOptions extends CommonOptions {
+interface PayOptions extends UserOptions {
   from: string;
   to: string;
   name: string;
@@ -15,19 +16,16 @@ interface PayOptions extends CommonOptions {
   endToEndId?: string;
   deadlineMs?: number;
   id?: string;
-  as: string;
 }
 
 const NOT_PAID: Payment['status'][] = ['rejected', 'cancelled', 'blocked'];
 
 export default async function pay(options: PayOptions): Promise<void> {
-  const stack = await requireStack(options);
-  const client = stack.client(options.as);
-  const correlationId = options.id ?? randomUUID();
+  const system = await requireSystem(options);
+  const client = system.client(options.as);
   const currency = options.currency ?? (await currencyOf(client, options.from));
-  let payment: Payment;
-  try {
-    payment = await client.pay({
+  const payment = await sendOnce('payment', options.id, (correlationId) =>
+    client.pay({
       correlationId,
       debtorAccount: options.from,
       creditorAccount: options.to,
@@ -37,14 +35,9 @@ export default async function pay(options: PayOptions): Promise<void> {
       remittance: options.remittance,
       endToEndId: options.endToEndId,
       deadlineMs: options.deadlineMs,
-    });
-  } catch (error) {
-    const refused = error instanceof ApiError && error.status < 500;
-    if (!refused)
-      printProgress(`The payment may have been taken. To repeat it safely, add --id ${correlationId}`);
-    throw error;
-  }
-  printResult(options, payment, `${describePayment(payment)}\n${temporalWebLink(stack.urls, payment)}`);
+    }),
+  );
+  printResult(options, payment, `${describePayment(payment)}\n${temporalWebLink(system.urls, payment)}`);
   if (NOT_PAID.includes(payment.status)) process.exitCode = 1;
 }
 

@@ -1,7 +1,8 @@
 import type { Payment, PaymentSearch } from '@countersign/client';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
-import { requireStack } from '../../system/system.js';
+import type { CommonOptions } from '../../options.js';
 import { describeAmount } from '../../output/payment-text.js';
+import { printResult, table } from '../../output/print.js';
+import { requireSystem } from '../../system/system.js';
 
 type Options = CommonOptions & Omit<PaymentSearch, 'correlationId'> & { id?: string; as: string };
 
@@ -10,7 +11,7 @@ const HEADINGS = ['Accepted', 'CorrelationID', 'Status', 'Amount', 'From', 'To']
 export default async function search(options: Options): Promise<void> {
   const { data, json, named, as, id, ...filters } = options;
   const page = await (
-    await requireStack(options)
+    await requireSystem(options)
   )
     .client(as)
     .searchPayments({ ...filters, correlationId: id });

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { backUp, restore as restoreStack } from '@countersign/local-stack';
-import { printResult, type CommonOptions } from '../../output/print.js';
+import type { CommonOptions } from '../../options.js';
+import { printResult } from '../../output/print.js';
 import { stopRequest } from './stop-request.js';
 
 export async function backup(options: CommonOptions, folder: string): Promise<void> {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { createServiceKeys } from '@countersign/local-stack';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
+import type { CommonOptions } from '../../options.js';
+import { printResult, table } from '../../output/print.js';
 
 export default function keys(options: CommonOptions, folder: string): Promise<void> {
   const settings = createServiceKeys(resolve(folder));

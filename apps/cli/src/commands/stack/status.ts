@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findStack } from '@countersign/local-stack';
-import { printResult, table, type CommonOptions } from '../../output/print.js';
+import type { CommonOptions } from '../../options.js';
+import { printResult, table } from '../../output/print.js';
 import { noStack } from '../../system/system.js';
 import { addressTable, statusOf, type StackStatus } from './stack-status.js';
 

@@ -1,4 +1,5 @@
-import { printResult, type CommonOptions } from '../../output/print.js';
+import type { CommonOptions } from '../../options.js';
+import { printResult } from '../../output/print.js';
 import { requireLocalStack } from '../../system/system.js';
 
 export default async function token(options: CommonOptions, user: string): Promise<void> {

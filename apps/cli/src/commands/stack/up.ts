@@ -7,7 +7,8 @@ import {
   type SeamTransport,
   type Stack,
 } from '@countersign/local-stack';
-import { printProgress, printResult, type CommonOptions } from '../../output/print.js';
+import type { CommonOptions } from '../../options.js';
+import { printProgress, printResult } from '../../output/print.js';
 import { addressTable, statusOf, type StackStatus } from './stack-status.js';
 import { stopRequest } from './stop-request.js';
 

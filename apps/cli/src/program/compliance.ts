@@ -2,11 +2,12 @@ import { Option, type Command } from 'commander';
 import { run, wholeNumber } from './run.js';
 
 const watchlist = (name: 'load' | 'list' | 'changes' | 'approve' | 'refuse') =>
-  run(async () => ({ default: (await import('../commands/compliance/watchlist.js'))[name] }));
+  run(() => import('../commands/compliance/watchlist.js'), name);
 const clearances = (name: 'list' | 'uses' | 'revoke') =>
-  run(async () => ({ default: (await import('../commands/compliance/clearances.js'))[name] }));
+  run(() => import('../commands/compliance/clearances.js'), name);
 
-export function addScreeningCommands(program: Command): void {
+export function addComplianceCommands(program: Command): void {
+  addRiskCommands(program);
   addWatchlistCommands(
     program.command('watchlist').description('the lists that payments are screened against'),
   );
@@ -31,6 +32,24 @@ export function addScreeningCommands(program: Command): void {
     .addOption(new Option('--decision <decision>').choices(['block', 'reject']))
     .option('--as <user>', 'who asks', 'officer-1')
     .action(run(() => import('../commands/compliance/hits.js')));
+}
+
+function addRiskCommands(program: Command): void {
+  const rules = program
+    .command('risk-rules')
+    .description('read and change the limits that payments must meet');
+  const add = (name: keyof typeof import('../commands/compliance/risk-rules.js'), description: string) =>
+    rules
+      .command(name, { isDefault: name === 'show' })
+      .description(description)
+      .option('--as <user>', 'who acts', 'operator')
+      .action(run(() => import('../commands/compliance/risk-rules.js'), name));
+
+  add('show', 'print the rules in force, or an earlier version').argument('[version]');
+  add('set', 'put the rules of a file in force, in place of all others')
+    .argument('<file>', 'what "show --json" printed, edited; "-" for standard input')
+    .option('--comment <text>', 'why, for the list of versions');
+  add('history', 'list every version, with who set it and why');
 }
 
 function addWatchlistCommands(parent: Command): void {
