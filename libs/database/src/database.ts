@@ -1,13 +1,14 @@
 import { log } from '@countersign/runtime';
-import type { Pool, PoolClient } from 'pg';
+import type { PoolClient } from 'pg';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import { migrate, type MigrationClass } from './migrations.js';
 import { isContention } from './sql-state.js';
 import type { Parameter, Queryable, Statement } from './statement.js';
 import { execute, runTransaction, type Transaction } from './transaction.js';
 import { Wakeups } from './wakeups.js';
+import { SERVER_KEEPALIVE, connectionOptions, type WatchedConfig } from './watched-client.js';
 
-export interface DatabaseOptions {
+export interface DatabaseOptions extends Pick<WatchedConfig, 'silenceMs'> {
   url: string;
   /** The only schema on the search path, so an owner cannot read another's tables by accident. */
   schema: string;
@@ -16,7 +17,6 @@ export interface DatabaseOptions {
   poolSize?: number;
 }
 
-const CONNECT_TIMEOUT_MS = 10_000;
 /** A frozen process gives up its locks after this long. */
 const IDLE_IN_TRANSACTION_MS = 60_000;
 const CONTENDED_ATTEMPTS = 8;
@@ -35,6 +35,7 @@ export class Database implements Queryable {
     migrations,
     entities,
     poolSize = 10,
+    silenceMs,
   }: DatabaseOptions): Promise<Database> {
     await migrate(url, schema, migrations);
     const orm = new DataSource({
@@ -45,24 +46,17 @@ export class Database implements Queryable {
       poolSize,
       installExtensions: false,
       applicationName: `countersign ${schema}`,
-      connectTimeoutMS: CONNECT_TIMEOUT_MS,
       poolErrorHandler: (err: unknown) => log.warn({ err, schema }, 'an idle database connection was lost'),
       extra: {
-        pipeline: true,
-        keepAlive: true,
-        keepAliveInitialDelayMillis: 10_000,
+        ...connectionOptions(),
+        silenceMs,
         idleTimeoutMillis: 300_000,
         idle_in_transaction_session_timeout: IDLE_IN_TRANSACTION_MS,
         // A prepared statement keeps the plan that it got while its table was tiny, however fast the table grows.
-        options: `-c search_path=${schema} -c jit=off -c enable_seqscan=off`,
+        options: `-c search_path=${schema} -c jit=off -c enable_seqscan=off ${SERVER_KEEPALIVE}`,
       },
     });
     await orm.initialize();
-    // A connection that dies in use fails its statements; without a listener it would also end the process.
-    const { master } = orm.driver as unknown as { master: Pool };
-    master.on('acquire', (client) => {
-      if (!client.listeners('error').includes(ignore)) client.on('error', ignore);
-    });
     return new Database(orm, new Wakeups(url, schema));
   }
 
@@ -115,8 +109,4 @@ export class Database implements Queryable {
     await this.wakeups.close();
     await this.orm.destroy();
   }
-}
-
-function ignore(): void {
-  return undefined;
 }

@@ -1,4 +1,5 @@
 import { DataSource, MigrationExecutor, type MigrationInterface, type QueryRunner } from 'typeorm';
+import { SERVER_KEEPALIVE, connectionOptions } from './watched-client.js';
 
 /** TypeORM orders migrations by the 13-digit timestamp that ends each one's `name`. */
 export type MigrationClass = new () => MigrationInterface;
@@ -19,7 +20,14 @@ export abstract class SqlMigration implements MigrationInterface {
 
 /** Brings a schema up to date, in one transaction and under a lock, so that nodes may start together. */
 export async function migrate(url: string, schema: string, migrations: MigrationClass[]): Promise<void> {
-  const source = new DataSource({ type: 'postgres', url, schema, migrations, installExtensions: false });
+  const source = new DataSource({
+    type: 'postgres',
+    url,
+    schema,
+    migrations,
+    installExtensions: false,
+    extra: { ...connectionOptions(), options: SERVER_KEEPALIVE },
+  });
   await source.initialize();
   const runner = source.createQueryRunner();
   try {

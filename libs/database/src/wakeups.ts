@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { BackgroundLoop } from '@countersign/runtime';
-import pg from 'pg';
+import { WatchedClient, connectionOptions } from './watched-client.js';
 
 const MAX_UNSENT = 1_000;
 const CONNECTION_CHECK_MS = 30_000;
@@ -16,7 +16,7 @@ export class Wakeups {
   private readonly listeners = new EventEmitter().setMaxListeners(0);
   private readonly unsent = new Set<string>();
   private readonly loop: BackgroundLoop;
-  private client: pg.Client | undefined;
+  private client: WatchedClient | undefined;
 
   constructor(
     private readonly url: string,
@@ -63,8 +63,8 @@ export class Wakeups {
     ]);
   }
 
-  private async connect(): Promise<pg.Client> {
-    const client = new pg.Client({ connectionString: this.url, connectionTimeoutMillis: 5_000 });
+  private async connect(): Promise<WatchedClient> {
+    const client = new WatchedClient({ ...connectionOptions(), connectionString: this.url });
     client.on('error', () => {
       if (this.client === client) this.client = undefined;
       void client.end();
