@@ -2,16 +2,16 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { SeamTransport } from '@countersign/local-stack';
+import { positiveWholeNumber } from '@countersign/runtime';
 import { Command, Option } from 'commander';
-import { wholeNumber } from '../testing/whole-number.js';
 import { runChaos, type ChaosOptions } from './run.js';
 
 const MAX_LISTED = 20;
 
 const options = new Command('npm run chaos --')
-  .option('--seed <number>', 'decides the payments and the faults', wholeNumber, 1)
-  .option('--payments <count>', 'on each transport', wholeNumber, 10_000)
-  .option('--faults <count>', 'on each transport', wholeNumber, 100)
+  .option('--seed <number>', 'decides the payments and the faults', positiveWholeNumber, 1)
+  .option('--payments <count>', 'on each transport', positiveWholeNumber, 10_000)
+  .option('--faults <count>', 'on each transport', positiveWholeNumber, 100)
   .addOption(
     new Option('--seam <transport>', 'by default, one and then the other').choices(['grpc', 'kafka']),
   )

@@ -1,6 +1,6 @@
 import { startStack } from '@countersign/local-stack';
+import { positiveWholeNumber } from '@countersign/runtime';
 import { Command, Option } from 'commander';
-import { wholeNumber } from '../testing/whole-number.js';
 import { bundleMutant } from './mutants/bundle-mutant.js';
 import { catchMutant } from './mutants/catch-mutant.js';
 import { MUTANTS } from './mutants/mutants.js';
@@ -16,12 +16,12 @@ const options = new Command('npm run simulate --')
   .option(
     '--seed <number>',
     'the first seed; without --seeds, play it alone and print its schedule',
-    wholeNumber,
+    positiveWholeNumber,
   )
   .option(
     '--seeds <count>',
     `how many seeds to play, or to try on each mutant (default: ${DEFAULT_SEEDS})`,
-    wholeNumber,
+    positiveWholeNumber,
   )
   .option('--mutants', 'check that some seed catches each mutant')
   .addOption(

@@ -1,5 +1,6 @@
+import { wholeNumber } from '@countersign/runtime';
 import { Option, type Command } from 'commander';
-import { run, wholeNumber } from './run.js';
+import { run } from './run.js';
 
 const watchlist = (name: 'load' | 'list' | 'changes' | 'approve' | 'refuse') =>
   run(() => import('../commands/compliance/watchlist.js'), name);

@@ -1,5 +1,6 @@
+import { wholeNumber } from '@countersign/runtime';
 import { Argument, Option, type Command } from 'commander';
-import { run, wholeNumber } from './run.js';
+import { run } from './run.js';
 
 export function addOperationsCommands(program: Command): void {
   program

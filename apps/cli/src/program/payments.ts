@@ -1,6 +1,7 @@
 import { DEMO_ACCOUNTS } from '@countersign/local-stack';
+import { wholeNumber } from '@countersign/runtime';
 import { Option, type Command } from 'commander';
-import { run, wholeNumber } from './run.js';
+import { run } from './run.js';
 
 export function addPaymentCommands(program: Command): void {
   program

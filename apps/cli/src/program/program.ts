@@ -1,3 +1,4 @@
+import { packageVersion } from '@countersign/runtime';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { addAccountCommands } from './accounts.js';
 import { addComplianceCommands } from './compliance.js';
@@ -11,6 +12,7 @@ import { addStackCommands } from './stack.js';
 export function createProgram(): Command {
   const program = new Command('countersign')
     .description('Moves money with Temporal sagas and BPMN approvals.')
+    .version(packageVersion())
     .addOption(
       new Option('--data <dir>', "the stack's data folder")
         .env('COUNTERSIGN_DATA')

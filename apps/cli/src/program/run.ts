@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 
 type Handler = (options: never, ...args: never[]) => Promise<void>;
 
@@ -14,9 +14,4 @@ export function run<Name extends string = 'default'>(
     );
     await command({ ...this.optsWithGlobals<object>(), named } as never, ...(this.processedArgs as never[]));
   };
-}
-
-export function wholeNumber(text: string): number {
-  if (/^\d{1,9}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Expected a whole number.');
 }

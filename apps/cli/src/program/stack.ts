@@ -1,6 +1,7 @@
 import { DEFAULT_PORT_BASE } from '@countersign/local-stack';
+import { wholeNumber } from '@countersign/runtime';
 import { Option, type Command } from 'commander';
-import { run, wholeNumber } from './run.js';
+import { run } from './run.js';
 
 export function addStackCommands(program: Command): void {
   program

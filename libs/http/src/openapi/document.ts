@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '@countersign/runtime';
+import { packageRoot, packageVersion } from '@countersign/runtime';
 import { z } from 'zod';
 import { problem } from '../problem.filter.js';
 import { PATH_PARAMETER, requestOf } from './request.js';
@@ -24,11 +24,9 @@ interface Answers {
   schemas: Record<string, object>;
 }
 
-const readJson = (...path: string[]): unknown =>
-  JSON.parse(readFileSync(join(packageRoot(), ...path), 'utf8'));
-
 export function openApiDocument(api: ApiDescription, routes: Route[]): object {
-  const { handlers, schemas } = readJson('dist', 'answers', `${api.service}.json`) as Answers;
+  const built = join(packageRoot(), 'dist', 'answers', `${api.service}.json`);
+  const { handlers, schemas } = JSON.parse(readFileSync(built, 'utf8')) as Answers;
   const requests = api.requests?.() ?? {};
   const paths: Record<string, Record<string, object>> = {};
   const timesNamed = new Map<string, number>();
@@ -57,7 +55,7 @@ export function openApiDocument(api: ApiDescription, routes: Route[]): object {
   });
   return {
     openapi: '3.1.0',
-    info: { title: api.title, version: (readJson('package.json') as { version: string }).version },
+    info: { title: api.title, version: packageVersion() },
     paths,
     components: {
       schemas,
