@@ -4,8 +4,8 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useClient } from '../api/client.js';
-import { filledIn } from '../payments/fields.js';
 import { Dialog } from '../ui/dialog.js';
+import { filledIn } from '../ui/fields.js';
 import { returnToTop } from '../ui/page.js';
 import { pathOf } from './status.js';
 

@@ -10,7 +10,7 @@ import { useSignedIn } from '../session/signed-in.js';
 import { Detail, Details } from '../ui/details.js';
 import { Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
-import { Stale, Unanswered } from '../ui/query-states.js';
+import { Stale, UnansweredPage } from '../ui/query-states.js';
 import { Stat, Tiles } from '../ui/stats.js';
 import {
   AccountDialog,
@@ -40,11 +40,7 @@ export function AccountPage() {
   });
   const account = query.data;
   if (!account) {
-    return (
-      <Page title="Account" back={BACK_TO_ACCOUNTS}>
-        <Unanswered query={query} what="this account" />
-      </Page>
-    );
+    return <UnansweredPage title="Account" back={BACK_TO_ACCOUNTS} query={query} what="this account" />;
   }
 
   const isCustomers = !account.id.startsWith('internal:');

@@ -4,6 +4,7 @@ import { IconDownload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useAction } from '../api/action.js';
 import { useProcessApi } from '../api/process-api.js';
+import { formatCount } from '../format/count.js';
 import { Failure } from '../ui/notice.js';
 import type { Note, Question } from './activity.js';
 import { Signed } from './signed.js';
@@ -90,7 +91,7 @@ function Download({ name, bytes, from }: { name: string; bytes?: number | null; 
         </Button>
         {typeof bytes === 'number' && (
           <Text size="xs" c="dimmed" flex="none">
-            {Math.ceil(bytes / 1_000).toLocaleString('en')} kB
+            {formatCount(Math.ceil(bytes / 1_000))} kB
           </Text>
         )}
       </Group>

@@ -10,3 +10,8 @@ export function createQueryClient(): QueryClient {
     },
   });
 }
+
+/** For `refetchInterval`. A query that was refused is not asked again. */
+export function every(ms: number) {
+  return ({ state }: { state: { error: Error | null } }) => !isRefusal(state.error) && ms;
+}

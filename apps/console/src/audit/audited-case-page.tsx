@@ -5,6 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Link, useParams } from 'react-router';
 import { useClient } from '../api/client.js';
 import { saveFile } from '../api/process-api.js';
+import { counted } from '../format/count.js';
 import { labelOf } from '../format/words.js';
 import { Journal } from '../payments/journal.js';
 import { Steps } from '../payments/steps.js';
@@ -18,7 +19,7 @@ import { Moment } from '../ui/time.js';
 import { Timeline, TimelineEntry } from '../ui/timeline.js';
 import { EntryDetail } from './entry-detail.js';
 import { Breaks } from './verification-panel.js';
-import { actorOf, counted, gistOf, headlineOf } from './words.js';
+import { actorOf, gistOf, headlineOf } from './words.js';
 
 export function AuditedCasePage() {
   const { id = '' } = useParams();

@@ -4,6 +4,7 @@ import { IconListSearch } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Link } from 'react-router';
 import { useClient } from '../api/client.js';
+import { counted } from '../format/count.js';
 import { useAddressState } from '../ui/address-state.js';
 import { DataTable, type Column } from '../ui/data-table.js';
 import { Empty } from '../ui/empty.js';
@@ -12,7 +13,7 @@ import { Stale, Unanswered } from '../ui/query-states.js';
 import { Moment } from '../ui/time.js';
 import { Pager, SearchBox, Toolbar } from '../ui/toolbar.js';
 import { EntryDetail } from './entry-detail.js';
-import { SERVICES, SERVICE_NAMES, actorOf, counted, gistOf, headlineOf } from './words.js';
+import { SERVICES, SERVICE_NAMES, actorOf, gistOf, headlineOf } from './words.js';
 
 const COLUMNS: Column<AuditEntry>[] = [
   { title: 'When', width: 165, cell: ({ at }) => <Moment at={at} /> },

@@ -2,9 +2,10 @@ import type { AuditBreak } from '@countersign/client';
 import { Button, List, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useClient } from '../api/client.js';
+import { counted } from '../format/count.js';
 import { Failure, Notice } from '../ui/notice.js';
 import { Panel } from '../ui/panel.js';
-import { SERVICES, SERVICE_NAMES, counted } from './words.js';
+import { SERVICES, SERVICE_NAMES } from './words.js';
 
 const MOST_SHOWN = 20;
 

@@ -35,6 +35,3 @@ export function gistOf({ events }: AuditEntry): string {
   });
   return details.join(' · ');
 }
-
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en-GB')} ${count === 1 ? one : many}`;

@@ -16,8 +16,7 @@ import { TaskPanel } from '../tasks/task-panel.js';
 import { UnsentDrafts } from '../tasks/unsent-drafts.js';
 import { Notice } from '../ui/notice.js';
 import { Columns, Page } from '../ui/page.js';
-import { Panel } from '../ui/panel.js';
-import { Stale, Unanswered } from '../ui/query-states.js';
+import { Stale, UnansweredPage } from '../ui/query-states.js';
 import { Moment, TimeLeft } from '../ui/time.js';
 import { useCase, useSagaTimeline } from './case-queries.js';
 import { EarlierDecisions, OtherCases } from './other-cases.js';
@@ -29,13 +28,7 @@ import { WorkflowLink } from './workflow-link.js';
 export function CasePage() {
   const query = useCase(useParams().id ?? '');
   if (query.data) return <Review review={query.data} warning={<Stale query={query} />} />;
-  return (
-    <Page title="Case" back={backToInbox()}>
-      <Panel flush>
-        <Unanswered query={query} what="this case" />
-      </Panel>
-    </Page>
-  );
+  return <UnansweredPage title="Case" back={backToInbox()} query={query} what="this case" />;
 }
 
 function Review({ review, warning }: { review: Case; warning: ReactNode }) {

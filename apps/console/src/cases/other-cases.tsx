@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import type { Case } from '../api/shapes.js';
 import { readFacts } from '../facts/facts.js';
 import { formatAmount } from '../format/amount.js';
-import { formatTotal } from '../format/total.js';
+import { formatTotal } from '../format/count.js';
 import { labelOf } from '../format/words.js';
 import { useNames } from '../team/people.js';
 import { Panel } from '../ui/panel.js';

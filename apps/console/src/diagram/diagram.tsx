@@ -1,33 +1,15 @@
+import { useViewer } from './use-viewer.js';
 import 'bpmn-js/dist/assets/diagram-js.css';
 import './diagram.css';
 import { ActionIcon, Group, Text } from '@mantine/core';
 import { IconMaximize, IconMinus, IconPlus, IconSchemaOff } from '@tabler/icons-react';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect } from 'react';
 import type { Activity } from '../api/shapes.js';
-import { withLayout } from '../models/with-layout.js';
 import { Empty } from '../ui/empty.js';
-import { TokenViewer } from './token-viewer.js';
 
 /** A model with an instance's tokens on it. Load it lazily: it brings bpmn-js. */
 export default function Diagram({ xml, activities }: { xml: string; activities: Activity[] }) {
-  const container = useRef<HTMLDivElement>(null);
-  const [viewer, setViewer] = useState<TokenViewer>();
-  const [failure, setFailure] = useState<Error>();
-
-  useEffect(() => {
-    const opened = new TokenViewer(container.current as HTMLElement);
-    let wanted = true;
-    withLayout(xml)
-      .then(async (drawn) => {
-        if (wanted) await opened.open(drawn);
-        if (wanted) setViewer(opened);
-      })
-      .catch(setFailure);
-    return () => {
-      wanted = false;
-      opened.destroy();
-    };
-  }, [xml]);
+  const { container, viewer, failure } = useViewer(xml);
   useEffect(() => viewer?.show(activities), [viewer, activities]);
 
   if (failure) {

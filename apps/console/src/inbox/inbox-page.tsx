@@ -2,7 +2,7 @@ import { Badge, Button, Kbd, Tabs } from '@mantine/core';
 import { IconChecks, IconFilterOff } from '@tabler/icons-react';
 import { useEffect, useEffectEvent } from 'react';
 import { useLocation } from 'react-router';
-import { formatTotal } from '../format/total.js';
+import { formatTotal } from '../format/count.js';
 import { AwaitedAnswers } from '../questions/awaited.js';
 import { StartButton } from '../start/startable.js';
 import { useAddressState } from '../ui/address-state.js';

@@ -2,7 +2,7 @@ import type { Activity, ActivityPeriod, Endings } from '@countersign/client';
 import { NativeSelect } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useClient } from '../api/client.js';
-import { isRefusal } from '../api/process-api.js';
+import { every } from '../api/query-client.js';
 import { formatCount } from '../format/count.js';
 import { formatDuration, formatSpan } from '../format/time.js';
 import { useAddressState } from '../ui/address-state.js';
@@ -35,9 +35,9 @@ function ActivityOfPeriod() {
   const call = useClient();
   const [{ period }, change] = useAddressState({ period: 'hour' });
   const query = useQuery({
-    queryKey: ['activity', period],
+    queryKey: ['operations-activity', period],
     queryFn: () => call((client) => client.operations.activity(period as ActivityPeriod)),
-    refetchInterval: ({ state }) => !isRefusal(state.error) && REFRESH_MS,
+    refetchInterval: every(REFRESH_MS),
     placeholderData: keepPreviousData,
   });
   return (

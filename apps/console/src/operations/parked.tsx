@@ -1,11 +1,10 @@
 import type { ServiceName } from '@countersign/client';
-import { Button, Text, TextInput } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { useState } from 'react';
-import { useAction } from '../api/action.js';
 import { useClient } from '../api/client.js';
 import { labelOf } from '../format/words.js';
 import { Aside, type Column } from '../ui/data-table.js';
-import { Dialog } from '../ui/dialog.js';
+import { ReasonDialog } from '../ui/reason-dialog.js';
 import { SHOWN, useParked, type Parked } from './queries.js';
 import { sinceColumn, useRetry } from './retry.js';
 import { Troubles } from './troubles.js';
@@ -72,24 +71,16 @@ export function ParkedMessages({ service }: { service: ServiceName }) {
 
 function Discard({ message, onClose }: { message: Parked; onClose: () => void }) {
   const call = useClient();
-  const discard = useAction(
-    (fields: FormData) =>
-      call((client) => client.discardParked(message.service, message.id, fields.get('reason') as string)),
-    onClose,
-  );
   return (
-    <Dialog
+    <ReasonDialog
       title={`Discard ${nameOf(message)}?`}
       submitLabel="Discard"
-      action={discard}
-      onSubmit={discard.mutate}
+      maxLength={500}
+      act={(reason) => call((client) => client.discardParked(message.service, message.id, reason))}
       onClose={onClose}
     >
-      <Text size="sm">
-        It will never be handled, so whatever waits for it goes on waiting. It is kept, with your name and
-        reason.
-      </Text>
-      <TextInput name="reason" label="Reason" maxLength={500} required data-autofocus />
-    </Dialog>
+      It will never be handled, so whatever waits for it goes on waiting. It is kept, with your name and
+      reason.
+    </ReasonDialog>
   );
 }

@@ -1,7 +1,8 @@
 import type { CountersignClient, ParkedMessage, ServiceName } from '@countersign/client';
 import { useQuery } from '@tanstack/react-query';
 import { useClient } from '../api/client.js';
-import { isRefusal, useProcessApi } from '../api/process-api.js';
+import { useProcessApi } from '../api/process-api.js';
+import { every } from '../api/query-client.js';
 import type { List } from '../api/shapes.js';
 
 const REFRESH_MS = 5_000;
@@ -24,7 +25,7 @@ function useWatched<Answer>(key: string[], load: (client: CountersignClient) => 
   return useQuery({
     queryKey: ['operations', ...key],
     queryFn: () => call(load),
-    refetchInterval: ({ state }) => !isRefusal(state.error) && REFRESH_MS,
+    refetchInterval: every(REFRESH_MS),
   });
 }
 

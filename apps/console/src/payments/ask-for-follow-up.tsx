@@ -6,7 +6,7 @@ import { useNavigate } from 'react-router';
 import { useClient } from '../api/client.js';
 import { formatAmount } from '../format/amount.js';
 import { Dialog } from '../ui/dialog.js';
-import { filledIn } from './fields.js';
+import { filledIn } from '../ui/fields.js';
 import { useReturnReasons } from './use-return-reasons.js';
 
 interface Props {

@@ -1,6 +1,6 @@
 import { Button, Group, NativeSelect, TextInput } from '@mantine/core';
 import { useState } from 'react';
-import { problemWith } from './fields.js';
+import { problemWith } from '../ui/fields.js';
 import classes from './payments.module.css';
 
 export interface Filter {

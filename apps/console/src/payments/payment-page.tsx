@@ -5,15 +5,14 @@ import { formatAmount } from '../format/amount.js';
 import { labelOf } from '../format/words.js';
 import { Notice } from '../ui/notice.js';
 import { Columns, Page } from '../ui/page.js';
-import { Panel } from '../ui/panel.js';
-import { Stale, Unanswered } from '../ui/query-states.js';
+import { Stale, UnansweredPage } from '../ui/query-states.js';
 import { Moment } from '../ui/time.js';
 import { Journal } from './journal.js';
 import { FollowUpDetails, PaymentDetails } from './payment-details.js';
 import { SagaActions } from './saga-actions.js';
 import { Status } from './status.js';
-import { toneOf } from './tones.js';
 import { Steps } from './steps.js';
+import { toneOf } from './tones.js';
 import { useSaga, type Saga } from './use-saga.js';
 
 const BACK = { to: '/payments', label: 'Back to the payments' };
@@ -24,13 +23,7 @@ export function PaymentPage() {
   const query = useSaga(id);
   const saga = query.data;
   if (!saga) {
-    return (
-      <Page title="Payment" back={BACK}>
-        <Panel>
-          <Unanswered query={query} what="this payment" />
-        </Panel>
-      </Page>
-    );
+    return <UnansweredPage title="Payment" back={BACK} query={query} what="this payment" />;
   }
   const { timeline, payment, followUp } = saga;
   if (timeline.saga === 'payment-file') return <Navigate replace to={path`/files/${id}`} />;

@@ -4,16 +4,16 @@ import { IconSearch, IconSearchOff } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'react-router';
 import { useClient } from '../api/client.js';
-import { isRefusal } from '../api/process-api.js';
+import { every } from '../api/query-client.js';
 import { formatAmount } from '../format/amount.js';
 import { useAddressState } from '../ui/address-state.js';
 import { Aside, DataTable, RowLink, type Column } from '../ui/data-table.js';
 import { Empty } from '../ui/empty.js';
+import { isBadRequest } from '../ui/fields.js';
 import { useKeyset } from '../ui/keyset.js';
 import { Panel } from '../ui/panel.js';
 import { Stale, Unanswered } from '../ui/query-states.js';
 import { Moment } from '../ui/time.js';
-import { isBadRequest } from './fields.js';
 import { FilterForm, type Filter } from './filter-form.js';
 import { PaymentsFrame } from './payments-frame.js';
 import { STATUSES, Status, statusOptions } from './status.js';
@@ -94,7 +94,7 @@ export function SearchPage() {
   const query = useQuery({
     queryKey: ['payments', filters, page],
     queryFn: () => call((client) => client.searchPayments({ ...filters, ...page })),
-    refetchInterval: ({ state }) => !isRefusal(state.error) && REFRESH_MS,
+    refetchInterval: every(REFRESH_MS),
   });
   const { data, error } = query;
 

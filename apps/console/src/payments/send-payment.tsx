@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import { useClient } from '../api/client.js';
 import { Dialog } from '../ui/dialog.js';
-import { filledIn } from './fields.js';
+import { filledIn } from '../ui/fields.js';
 import classes from './payments.module.css';
 import { useAccountIds } from './use-account-ids.js';
 

@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { LIVE } from '../api/live.js';
 import { useProcessApi } from '../api/process-api.js';
 import type { List } from '../api/shapes.js';
-import { formatTotal } from '../format/total.js';
+import { formatTotal } from '../format/count.js';
 import { Notice } from '../ui/notice.js';
 
 /** A question as its addressee sees it. */

@@ -8,7 +8,7 @@ import { Roles, holds } from '../session/person.js';
 import { useSignedIn } from '../session/signed-in.js';
 import { Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
-import { Stale, Unanswered } from '../ui/query-states.js';
+import { Stale, UnansweredPage } from '../ui/query-states.js';
 import { Moment } from '../ui/time.js';
 import { ChangeDialog, type Change } from './change-dialog.js';
 import { RuleFields, ruleOf } from './rule-fields.js';
@@ -25,11 +25,7 @@ export function RiskRulesPage() {
   const [change, setChange] = useState<Change>();
   const shown = query.data;
   if (!shown || !inForce) {
-    return (
-      <Page title="Risk rules">
-        <Unanswered query={query} what="the risk rules" />
-      </Page>
-    );
+    return <UnansweredPage title="Risk rules" query={query} what="the risk rules" />;
   }
 
   const isCurrent = shown.version === inForce.version;

@@ -10,11 +10,11 @@ import { useAddressState } from '../ui/address-state.js';
 import { Aside, type Column } from '../ui/data-table.js';
 import { Empty } from '../ui/empty.js';
 import { Panel } from '../ui/panel.js';
+import { ReasonDialog } from '../ui/reason-dialog.js';
 import { Moment } from '../ui/time.js';
 import { SearchBox, Toolbar } from '../ui/toolbar.js';
 import { ClearanceHistory } from './clearance-history.js';
 import { PagedTable } from './paged-table.js';
-import { ReasonDialog } from './reason-dialog.js';
 import { ScreeningFrame } from './screening-frame.js';
 
 const STATES = [

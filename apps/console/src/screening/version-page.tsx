@@ -10,9 +10,9 @@ import { Notice } from '../ui/notice.js';
 import { Page } from '../ui/page.js';
 import { Panel } from '../ui/panel.js';
 import { Stale, Unanswered } from '../ui/query-states.js';
+import { ReasonDialog } from '../ui/reason-dialog.js';
 import { Difference } from './difference.js';
 import { PagedTable } from './paged-table.js';
-import { ReasonDialog } from './reason-dialog.js';
 import { VERSION_COLUMNS, VersionState } from './versions.js';
 
 export function VersionPage() {

@@ -13,8 +13,7 @@ import { FactsPanels } from '../facts/facts-panels.js';
 import { readFacts } from '../facts/facts.js';
 import { backToInbox } from '../inbox/last-place.js';
 import { Columns, Page } from '../ui/page.js';
-import { Panel } from '../ui/panel.js';
-import { Stale, Unanswered } from '../ui/query-states.js';
+import { Stale, UnansweredPage } from '../ui/query-states.js';
 import { Moment, TimeLeft } from '../ui/time.js';
 import { nameOf } from './task-name.js';
 import { TaskPanel } from './task-panel.js';
@@ -28,13 +27,7 @@ export function TaskPage() {
   const [completed, setCompleted] = useState(false);
   const task = query.data;
   if (!task) {
-    return (
-      <Page title="Task" back={backToInbox()}>
-        <Panel flush>
-          <Unanswered query={query} what="this task" />
-        </Panel>
-      </Page>
-    );
+    return <UnansweredPage title="Task" back={backToInbox()} query={query} what="this task" />;
   }
   const instanceId = task.rootProcessInstanceId;
   if (task.review) return <Navigate replace to={path`/cases/${instanceId}`} />;

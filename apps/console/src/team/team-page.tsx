@@ -1,7 +1,7 @@
 import { path } from '@countersign/client';
 import { Group, Progress, Text } from '@mantine/core';
 import { IconChecks } from '@tabler/icons-react';
-import { formatTotal } from '../format/total.js';
+import { formatTotal } from '../format/count.js';
 import { labelOf } from '../format/words.js';
 import { Roles } from '../session/person.js';
 import { Aside, DataTable, RowLink, type Column } from '../ui/data-table.js';

@@ -1,10 +1,13 @@
 import { Button, Skeleton, Stack, VisuallyHidden } from '@mantine/core';
 import { IconCloudOff, IconEyeOff } from '@tabler/icons-react';
 import type { UseQueryResult } from '@tanstack/react-query';
+import type { ComponentProps } from 'react';
 import { isRefusal } from '../api/process-api.js';
 import { formatMoment } from '../format/time.js';
 import { Empty } from './empty.js';
 import { Notice } from './notice.js';
+import { Page } from './page.js';
+import { Panel } from './panel.js';
 
 /** Stands in for an answer that has not come: it is on its way, was refused, or failed. */
 export function Unanswered({ query, what }: { query: UseQueryResult; what: string }) {
@@ -25,6 +28,21 @@ export function Unanswered({ query, what }: { query: UseQueryResult; what: strin
         {query.error.message}
       </Empty>
     </div>
+  );
+}
+
+/** A whole page in that state. */
+export function UnansweredPage({
+  query,
+  what,
+  ...page
+}: Omit<ComponentProps<typeof Page>, 'children'> & ComponentProps<typeof Unanswered>) {
+  return (
+    <Page {...page}>
+      <Panel flush>
+        <Unanswered query={query} what={what} />
+      </Panel>
+    </Page>
   );
 }
 

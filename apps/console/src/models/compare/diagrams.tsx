@@ -1,9 +1,8 @@
+import { useViewer } from '../../diagram/use-viewer.js';
 import 'bpmn-js/dist/assets/diagram-js.css';
 import '../../diagram/diagram.css';
 import { Text } from '@mantine/core';
-import { useEffect, useRef, useState } from 'react';
-import { TokenViewer } from '../../diagram/token-viewer.js';
-import { withLayout } from '../with-layout.js';
+import { useEffect } from 'react';
 import classes from './compare.module.css';
 import type { Difference } from './differences.js';
 
@@ -35,16 +34,7 @@ function Drawing({
   xml: string;
   differences: Difference[];
 }) {
-  const container = useRef<HTMLDivElement>(null);
-  const [viewer, setViewer] = useState<TokenViewer>();
-  const [failure, setFailure] = useState<Error>();
-  useEffect(() => {
-    const opened = new TokenViewer(container.current as HTMLElement);
-    withLayout(xml)
-      .then((drawn) => opened.open(drawn))
-      .then(() => setViewer(opened), setFailure);
-    return () => opened.destroy();
-  }, [xml]);
+  const { container, viewer, failure } = useViewer(xml);
   useEffect(() => {
     for (const { id, how } of differences) viewer?.mark(id, `was-${how}`);
   }, [viewer, differences]);

@@ -13,7 +13,7 @@ import { useSignedIn } from '../../session/signed-in.js';
 import { Failure, Notice } from '../../ui/notice.js';
 import { Page } from '../../ui/page.js';
 import { Panel } from '../../ui/panel.js';
-import { Stale, Unanswered } from '../../ui/query-states.js';
+import { Stale, UnansweredPage } from '../../ui/query-states.js';
 import { Stat, Tiles } from '../../ui/stats.js';
 import { Moment } from '../../ui/time.js';
 import { CancelButton } from '../cancel-button.js';
@@ -41,13 +41,7 @@ export function FilePage() {
   });
   const file = query.data;
   if (!file) {
-    return (
-      <Page title="Payment file" back={BACK}>
-        <Panel>
-          <Unanswered query={query} what="this file" />
-        </Panel>
-      </Page>
-    );
+    return <UnansweredPage title="Payment file" back={BACK} query={query} what="this file" />;
   }
 
   const { status, initiator, cancelRequested } = file;

@@ -3,7 +3,7 @@ import { Stack, Text } from '@mantine/core';
 import { IconFiles } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { useClient } from '../../api/client.js';
-import { isRefusal } from '../../api/process-api.js';
+import { every } from '../../api/query-client.js';
 import { Aside, DataTable, RowLink, type Column } from '../../ui/data-table.js';
 import { Empty } from '../../ui/empty.js';
 import { useKeyset } from '../../ui/keyset.js';
@@ -59,7 +59,7 @@ export function FilesPage() {
   const query = useQuery({
     queryKey: ['files', page],
     queryFn: () => call((client) => client.files.list(page)),
-    refetchInterval: ({ state }) => !isRefusal(state.error) && REFRESH_MS,
+    refetchInterval: every(REFRESH_MS),
   });
   const { data } = query;
   return (

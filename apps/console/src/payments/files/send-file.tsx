@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useNavigate } from 'react-router';
 import { useClient } from '../../api/client.js';
 import { Dialog } from '../../ui/dialog.js';
-import { filledIn } from '../fields.js';
+import { filledIn } from '../../ui/fields.js';
 import classes from '../payments.module.css';
 
 export function SendFile({ onClose }: { onClose: () => void }) {

@@ -6,7 +6,7 @@ import { ActionIcon, Checkbox, Group } from '@mantine/core';
 import { IconArrowBackUp, IconArrowForwardUp, IconMaximize, IconMinus, IconPlus } from '@tabler/icons-react';
 import { useEffect, useEffectEvent, useLayoutEffect, useReducer, useRef, useState } from 'react';
 import { fitDiagram } from '../../../diagram/drawing.js';
-import { withLayout } from '../../with-layout.js';
+import { withLayout } from '../../../diagram/with-layout.js';
 import type { EditorProps } from '../file-editor.js';
 import { annotate } from './annotations.js';
 import { createModeler, type BpmnModeler } from './modeler.js';
