@@ -31,6 +31,8 @@ export interface Deployment {
   name: string;
   /** It does not run until a second person approves it. */
   awaitingApproval: boolean;
+  /** It starts sagas, and each is rejected until a second person approves it, even if it runs already. */
+  sagasAwaitApproval: boolean;
   /** What the linter found, by file. Only the answer to a new deployment has them. */
   warnings?: { field: string; message: string }[];
 }

@@ -242,7 +242,7 @@ describe('what a second person has approved', () => {
     expect(await variablesOf(id)).toMatchObject({ ...TERMS, score: '99.00' });
   });
 
-  test('is changed where the approved model says so, by a form or an out parameter', async () => {
+  test('is changed where the approved model says so, by a form, an out parameter or an input and an output', async () => {
     const field = '<extensionElements><flowable:formProperty id="amount"/></extensionElements>';
     const filled = await approved(
       'with-form',
@@ -252,7 +252,16 @@ describe('what a second person has approved', () => {
     const out = '<flowable:externalWorkerOutParameter source="net" target="amount"/>';
     const mapped = await approved('with-out', external('net', out));
     await t.engine.externalJobs.finish(worker, await jobOf('net'), [{ name: 'net', value: '9.00' }]);
-    for (const id of [filled, mapped]) expect(await variablesOf(id)).toMatchObject({ amount: '9.00' });
+    const both = ['input', 'output'].map(
+      (way) => `<camunda:${way}Parameter name="amount">\${amount}</camunda:${way}Parameter>`,
+    );
+    const passed = await approved(
+      'with-io',
+      external('io', `<camunda:inputOutput>${both.join('')}</camunda:inputOutput>`),
+    );
+    await t.engine.externalJobs.finish(worker, await jobOf('io'), [{ name: 'amount', value: '9.00' }]);
+    for (const id of [filled, mapped, passed])
+      expect(await variablesOf(id)).toMatchObject({ amount: '9.00' });
   });
 
   test('is no concern of a model that is not guarded', async () => {

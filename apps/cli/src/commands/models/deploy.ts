@@ -18,9 +18,9 @@ export default async function deploy(
   printResult(options, deployment, describeDeployment(deployment));
 }
 
-export function describeDeployment({ id, name, awaitingApproval }: Deployment): string {
-  const state = awaitingApproval
-    ? `It does not run until a second person approves it: countersign approve ${id} --as USER`
-    : 'It is live.';
+export function describeDeployment({ id, name, awaitingApproval, sagasAwaitApproval }: Deployment): string {
+  const until = `until a second person approves it: countersign approve ${id} --as USER`;
+  const live = sagasAwaitApproval ? `It runs, but starts no payment or other saga ${until}` : 'It is live.';
+  const state = awaitingApproval ? `It does not run ${until}` : live;
   return `Deployment ${id} (${name}). ${state}`;
 }
