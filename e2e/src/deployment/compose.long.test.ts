@@ -6,7 +6,7 @@ import { parseEnv, promisify } from 'node:util';
 import { Bank, LISTED, PAID } from '@countersign/harness';
 import { findPostgres, findTemporal, portsFrom, freePortBase, startStack } from '@countersign/local-stack';
 import { packageRoot } from '@countersign/runtime';
-import { eventually } from '@countersign/testing';
+import { createTestCertificate, eventually } from '@countersign/testing';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { RIG_START_MS } from '../rig/rig.js';
@@ -138,25 +138,7 @@ async function stop(name) {
   });
 
   test('reach Temporal by TLS, with a certificate and an API key, and only if they trust the server', async () => {
-    const files = { key: join(stack.folder, 'tls.key'), cert: join(stack.folder, 'tls.crt') };
-    const extensions = ['subjectAltName=DNS:localhost', 'basicConstraints=CA:FALSE'].flatMap((one) => [
-      '-addext',
-      one,
-    ]);
-    await execute('openssl', [
-      'req',
-      '-x509',
-      '-newkey',
-      'rsa:2048',
-      '-nodes',
-      '-keyout',
-      files.key,
-      '-out',
-      files.cert,
-      '-subj',
-      '/CN=localhost',
-      ...extensions,
-    ]);
+    const files = createTestCertificate(stack.folder, 'tls');
     const gateway = await serveGateway(stack.urls.temporal, files);
     try {
       const withKey = {

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -9,7 +8,7 @@ import { createFileRegistry, fromBinary } from '@bufbuild/protobuf';
 import { FileDescriptorProtoSchema } from '@bufbuild/protobuf/wkt';
 import { TokenVerifier } from '@countersign/auth';
 import { seam } from '@countersign/contracts';
-import { TestIssuer } from '@countersign/testing';
+import { TestIssuer, createTestCertificate } from '@countersign/testing';
 import * as grpc from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
@@ -20,15 +19,8 @@ const folder = mkdtempSync(join(tmpdir(), 'countersign-tls-'));
 const closers = [];
 let issuer;
 
-/** A certificate for localhost that is its own authority. */
 function identity(name) {
-  const [key, cert] = [join(folder, `${name}.key`), join(folder, `${name}.crt`)];
-  const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost'];
-  execFileSync(
-    'openssl',
-    ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject],
-    { stdio: 'pipe' },
-  );
+  const { key, cert } = createTestCertificate(folder, name);
   return { GRPC_TLS_KEY_FILE: key, GRPC_TLS_CERT_FILE: cert, GRPC_TLS_CA_FILE: cert };
 }
 

@@ -132,7 +132,7 @@ function clientConfig(settings: KafkaSettings): KafkaConfig {
   return {
     clientId: 'countersign',
     brokers: settings.KAFKA_BROKERS ?? [],
-    ssl: (settings.KAFKA_TLS ?? Boolean(ca ?? cert)) && { ca, cert, key },
+    ssl: (settings.KAFKA_TLS ?? Boolean(ca ?? cert ?? key)) && { ca, cert, key },
     sasl: mechanism && ({ mechanism, username, password } as SASLOptions),
     connectionTimeout: 5_000,
     requestTimeout: 15_000,
