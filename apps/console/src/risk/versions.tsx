@@ -1,11 +1,12 @@
 import type { RiskRules } from '@countersign/client';
 import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
 import { useClient } from '../api/client.js';
 import { DataTable, RowLink, type Column } from '../ui/data-table.js';
-import { useKeyset } from '../ui/keyset.js';
 import { Panel } from '../ui/panel.js';
 import { Unanswered } from '../ui/query-states.js';
 import { Moment } from '../ui/time.js';
+import { Pager } from '../ui/toolbar.js';
 
 const COLUMNS: Column<RiskRules>[] = [
   {
@@ -20,11 +21,13 @@ const COLUMNS: Column<RiskRules>[] = [
 
 export function Versions() {
   const call = useClient();
-  const { page, pager } = useKeyset('versions');
+  const [cursors, setCursors] = useState<string[]>([]);
+  const after = cursors.at(-1);
   const query = useQuery({
-    queryKey: ['risk-rules', 'versions', page],
-    queryFn: () => call((client) => client.riskRules.versions(page)),
+    queryKey: ['risk-rules', 'versions', after],
+    queryFn: () => call((client) => client.riskRules.versions({ after })),
   });
+  const next = query.data?.next;
   return (
     <Panel title="Versions" flush>
       {query.data ? (
@@ -37,7 +40,13 @@ export function Versions() {
       ) : (
         <Unanswered query={query} what="the versions" />
       )}
-      {query.data && pager(query.data, 'Newest first')}
+      {(next ?? after) && (
+        <Pager
+          summary="Newest first"
+          onPrevious={after ? () => setCursors(cursors.slice(0, -1)) : undefined}
+          onNext={next ? () => setCursors([...cursors, next]) : undefined}
+        />
+      )}
     </Panel>
   );
 }
