@@ -1,4 +1,3 @@
-import { useViewer } from './use-viewer.js';
 import 'bpmn-js/dist/assets/diagram-js.css';
 import './diagram.css';
 import { ActionIcon, Group, Text } from '@mantine/core';
@@ -6,6 +5,7 @@ import { IconMaximize, IconMinus, IconPlus, IconSchemaOff } from '@tabler/icons-
 import { useEffect } from 'react';
 import type { Activity } from '../api/shapes.js';
 import { Empty } from '../ui/empty.js';
+import { useViewer } from './use-viewer.js';
 
 /** A model with an instance's tokens on it. Load it lazily: it brings bpmn-js. */
 export default function Diagram({ xml, activities }: { xml: string; activities: Activity[] }) {

@@ -1,10 +1,10 @@
-import { useViewer } from '../../diagram/use-viewer.js';
 import 'bpmn-js/dist/assets/diagram-js.css';
 import '../../diagram/diagram.css';
 import { Text } from '@mantine/core';
 import { useEffect } from 'react';
 import classes from './compare.module.css';
 import type { Difference } from './differences.js';
+import { useViewer } from '../../diagram/use-viewer.js';
 
 interface Props {
   before: string | undefined;
