@@ -5,6 +5,7 @@ import { ageInSeconds, gauges, type Gauges } from '@countersign/telemetry';
 import { PAYMENT_FILE } from '../files/file-saga.js';
 import type { Operations } from './operations.js';
 import { reviewAges } from './review-ages.js';
+import { WAITING } from './waiting.js';
 
 interface Parts {
   db: Queryable;
@@ -15,8 +16,8 @@ interface Parts {
 
 // Only partial indexes of what is unfinished are read. A file may rightly wait for days, so its due chunks stand for it.
 const unfinished = sql<{ status: string; sagas: number; oldest: Date }>(`
-  SELECT status, count(*)::int AS sagas, min(greatest(status_at, start_at)) AS oldest FROM run
-  WHERE ended_at IS NULL AND NOT in_chunk AND saga <> '${PAYMENT_FILE}' GROUP BY status`);
+  SELECT CASE WHEN on_people THEN 'in_review' ELSE 'processing' END AS status, count(*)::int AS sagas, min(since) AS oldest
+  FROM run, ${WAITING} WHERE ended_at IS NULL AND NOT in_chunk AND saga <> '${PAYMENT_FILE}' GROUP BY 1`);
 const queues = sql<{ chunk: Date | null; event: Date | null }>(`
   SELECT (
     SELECT min(greatest(due_at, created_at)) FROM run,
@@ -37,7 +38,8 @@ export function paymentGauges({ db, domains, operations, pause }: Parts): Gauges
 function sagaGauges(db: Queryable, pause: Pause): Gauges {
   const help = {
     unfinished_sagas: 'Payments and other sagas that have not ended, apart from files and their chunks.',
-    oldest_unfinished_saga_age_seconds: 'How long one has had its status.',
+    oldest_unfinished_saga_age_seconds:
+      'How long one has had its status. One that is unwinding is processing.',
     oldest_due_chunk_age_seconds: 'How long a chunk of a file has been due.',
     oldest_event_outbox_row_age_seconds: 'Of the changes of status that are not yet in the event log.',
     processing_paused: 'Whether an operator has paused processing.',

@@ -2,6 +2,7 @@ import { sql, type Queryable } from '@countersign/database';
 import { RUN_COLUMNS, workflowOf, type Diagnose, type Diagnosis, type Run } from '@countersign/saga-host';
 import { PAYMENT_FILE } from '../files/file-saga.js';
 import { stepUnderRepair, titleOfStep } from '../timeline/steps.js';
+import { WAITING } from './waiting.js';
 
 export interface StuckSaga extends Diagnosis {
   correlationId: string;
@@ -21,25 +22,18 @@ export interface StuckSagas {
 
 const SHOWN = 25;
 
-// A file may rightly take days, so it counts only once it has asked for a repair. A saga whose review was withdrawn
-// stays in_review while it unwinds.
+// A file may rightly take days, so it counts only once it has asked for a repair.
 const oldestFirst = sql<Run & { since: Date; repair: string | null; total: number }>(`
-  SELECT ${RUN_COLUMNS}, since, repair.topic AS repair, count(*) OVER ()::int AS total
+  SELECT ${RUN_COLUMNS}, stuck.since, repair.topic AS repair, count(*) OVER ()::int AS total
   FROM run LEFT JOIN LATERAL (
     SELECT topic, opened_at FROM conversation c
     WHERE c.correlation_id = run.correlation_id AND state = 'open' AND topic LIKE 'repair:%' AND opened_at >= run.status_at
     ORDER BY opened_at DESC LIMIT 1
   ) repair ON true,
-  LATERAL (
-    SELECT max(closed_at) AS closed_at, bool_or(state = 'open') AS open FROM conversation c
-    WHERE c.correlation_id = run.correlation_id AND terms ->> 'kind' <> 'notice'
-  ) reviews,
-  LATERAL (
-    SELECT CASE WHEN saga = '${PAYMENT_FILE}' THEN opened_at ELSE greatest(status_at, start_at, closed_at) END AS since
-  ) s
-  WHERE ended_at IS NULL AND NOT in_chunk AND (status = 'processing' OR unwinding IS NOT NULL)
-    AND reviews.open IS NOT TRUE AND (repair.topic IS NOT NULL OR since < $1)
-  ORDER BY since, run.correlation_id LIMIT ${SHOWN}`);
+  ${WAITING},
+  LATERAL (SELECT CASE WHEN saga = '${PAYMENT_FILE}' THEN opened_at ELSE waiting.since END AS since) stuck
+  WHERE ended_at IS NULL AND NOT in_chunk AND NOT on_people AND (repair.topic IS NOT NULL OR stuck.since < $1)
+  ORDER BY stuck.since, run.correlation_id LIMIT ${SHOWN}`);
 
 /** The sagas that have waited for no person and got nowhere since before `overdueAt`, or have asked for a repair. */
 export async function stuckSagas(db: Queryable, diagnose: Diagnose, overdueAt: Date): Promise<StuckSagas> {
