@@ -18,5 +18,6 @@ export function sagaView({ definitions }: SagaHost, run: Run, replayed = false):
     endedAt: run.endedAt ?? undefined,
     cancelRequested: run.cancelRequested || undefined,
     workflowId: workflowIdOf(saga, correlationId),
+    ...(run.plan && run.trace),
   };
 }

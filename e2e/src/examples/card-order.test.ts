@@ -4,20 +4,26 @@ import { Bank, newId } from '@countersign/harness';
 import { packageRoot } from '@countersign/runtime';
 import { eventually } from '@countersign/testing';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { Collector } from '../monitoring/collector.js';
 import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
 
-let stack, bank;
+const collector = new Collector();
+let stack, bank, otel;
 beforeAll(async () => {
-  stack = await TestStack.start();
+  otel = await collector.listen();
+  stack = await TestStack.start({ env: otel });
   bank = new Bank(stack.access);
 }, STACK_START_MS);
-afterAll(() => stack?.remove());
+afterAll(async () => {
+  await stack?.remove();
+  collector.close();
+});
 
 /** Runs the example as its comment says to, and returns the steps that it took and the last line that it printed. */
 async function runExample(args, whenInReview) {
   const options = {
     cwd: packageRoot(),
-    env: { ...process.env, COUNTERSIGN_DATA: stack.folder },
+    env: { ...process.env, ...otel, COUNTERSIGN_DATA: stack.folder },
     timeout: 100_000,
   };
   const running = promisify(execFile)(
@@ -57,11 +63,21 @@ test('cancelled in its review, every step is undone, the last first', async () =
   ]);
 }, 120_000);
 
-test("refused by a step, it ends with that step's code", async () => {
+test("refused by a step, it ends with that step's code, and its steps are in the trace of its call", async () => {
   expect(await runExample(['metal'])).toEqual([
     ['reserveCard', 'undo printCard', 'undo reserveCard'],
     'rejected OUT-OF-STOCK',
   ]);
+
+  await eventually(() => {
+    const stepsUnder = ({ spanId }) =>
+      collector.spans
+        .filter((span) => span.parentSpanId === spanId && span.service === 'countersign-saga-worker')
+        .map(({ name }) => name.replace('step ', ''));
+    const calls = collector.spans.filter(({ name }) => name === 'POST /v1/sagas/:name');
+    expect(calls.map(stepsUnder).at(-1)).toEqual(['reserveCard', 'printCard.undo', 'reserveCard.undo']);
+  });
+  expect(collector.received).not.toContain('EXAMPLE HOLDER');
 }, 120_000);
 
 test('only those who are granted it start it, with an input that fits', async () => {

@@ -1,5 +1,5 @@
 import type { CountersignClient } from '@countersign/client';
-import { taskQueueOf, type Plan, type Step, type StepAnswer } from '@countersign/saga';
+import { taskQueueOf, type Plan } from '@countersign/saga';
 import {
   DefaultLogger,
   NativeConnection,
@@ -9,7 +9,9 @@ import {
 } from '@temporalio/worker';
 import { z } from 'zod';
 import { withDiscreetFailures } from './discreet-failures.js';
-import { Refused, type SagaSpec, type StepSpec } from './saga-spec.js';
+import type { SagaSpec } from './saga-spec.js';
+import { shareTracing } from './share-tracing.js';
+import { stepActivities } from './step-activities.js';
 
 export interface SagaWorkerOptions {
   /** Signed in with the role `saga-workers`. */
@@ -41,38 +43,20 @@ export async function serveSaga<Input>(
     inputSchema: z.toJSONSchema(spec.input, { io: 'input', override: dropPatterns }),
   });
 
-  const activity =
-    (step: StepSpec<Input>, way: 'run' | 'undo'): Step =>
-    ({ correlationIds, heedCancel }) =>
-      Promise.all(
-        correlationIds.map(async (correlationId): Promise<StepAnswer> => {
-          const run = await client.getSaga(name, correlationId);
-          if (heedCancel && run.cancelRequested) return { cancelled: true };
-          // Refinements and patterns are first checked here.
-          const parsed = spec.input.safeParse(run.input);
-          if (!parsed.success && way === 'run') return { refused: 'FF01' };
-          const answer = await step[way]({ correlationId, input: parsed.data ?? (run.input as Input) });
-          return answer instanceof Refused ? { refused: answer.reason } : {};
-        }),
-      );
-  const activities = steps
-    .filter((item) => 'step' in item)
-    .flatMap((step) => [
-      [step.step, activity(step, 'run')] as const,
-      [`${step.step}.undo`, activity(step, 'undo')] as const,
-    ]);
-
-  if (activities.length === 0) return { stopped: Promise.resolve(), stop: () => Promise.resolve() };
+  const activities = stepActivities(spec, client);
+  if (Object.keys(activities).length === 0)
+    return { stopped: Promise.resolve(), stop: () => Promise.resolve() };
 
   quietenTemporal();
+  const stopTracing = await shareTracing();
   const connection = await NativeConnection.connect(temporal);
   const worker = await Worker.create({
     connection,
     namespace: temporal.namespace,
     taskQueue: taskQueueOf(name),
-    activities: withDiscreetFailures(Object.fromEntries(activities)),
+    activities: withDiscreetFailures(activities),
   });
-  const stopped = worker.run().finally(() => connection.close());
+  const stopped = worker.run().finally(() => Promise.all([connection.close(), stopTracing()]));
   return {
     stopped,
     stop() {

@@ -77,6 +77,9 @@ export interface Payment extends Omit<NewPayment, 'deadlineMs'>, Progress<Paymen
 export interface SagaRun extends Progress<PaymentStatus | 'completed'> {
   saga: string;
   input: unknown;
+  /** Of a declared saga, while traces are exported: the W3C context in which its worker's spans belong. */
+  traceparent?: string;
+  tracestate?: string;
 }
 
 export interface SagaDeclaration {
