@@ -25,7 +25,8 @@ export async function sourcesOf(entryPoint) {
   return Object.keys((await compile({ entryPoints: [fromRoot(entryPoint)] })).metafile.inputs);
 }
 
-function compile(options) {
+/** Runs esbuild as every bundle is built. It writes nothing unless told to. */
+export function compile(options) {
   return esbuild.build({
     absWorkingDir: root,
     tsconfig: 'tsconfig.base.json',

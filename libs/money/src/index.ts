@@ -11,7 +11,6 @@ export {
   MAX_MINOR,
   currencyCode,
   formatMoney,
-  fromMajor,
   moneyOrZero,
   positiveMoney,
   sameAmount,

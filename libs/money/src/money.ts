@@ -63,10 +63,6 @@ export function formatMoney({ minor, currency }: Money): Amount {
   return { value: minor < 0n ? `-${unsigned}` : unsigned, currency };
 }
 
-export function fromMajor(major: bigint, currency: string): Money {
-  return { minor: major * 10n ** BigInt(knownDecimals(currency)), currency };
-}
-
 /** For amounts that `formatMoney` wrote. */
 export function sameAmount(a: Amount | undefined, b: Amount): boolean {
   return a?.value === b.value && a.currency === b.currency;

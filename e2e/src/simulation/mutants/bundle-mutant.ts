@@ -2,7 +2,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageRoot } from '@countersign/runtime';
-import { build, type Plugin } from 'esbuild';
+import type { BuildOptions, Plugin } from 'esbuild';
 import type { simulate } from '../simulator.js';
 import type { Mutant } from './mutants.js';
 
@@ -10,18 +10,13 @@ import type { Mutant } from './mutants.js';
 export async function bundleMutant(mutant: Mutant): Promise<typeof simulate> {
   const root = packageRoot();
   const outfile = join(root, 'dist', '.source', `mutant-${mutant.name}-${process.pid}.js`);
-  await build({
-    absWorkingDir: root,
+  const { compile } = (await import(pathToFileURL(join(root, 'tools', 'build', 'bundle.js')).href)) as {
+    compile: (options: BuildOptions) => Promise<unknown>;
+  };
+  await compile({
     entryPoints: ['e2e/src/simulation/simulator.ts'],
-    tsconfig: 'tsconfig.base.json',
     outfile,
-    bundle: true,
-    packages: 'external',
-    platform: 'node',
-    format: 'esm',
-    target: 'node20.19',
-    keepNames: true,
-    logLevel: 'silent',
+    write: true,
     plugins: [mutating(mutant, root)],
   });
   try {

@@ -6,4 +6,4 @@ export { inLanes } from './lanes.js';
 export { cursor, cursorOf, pageLimit, pageOf } from './paging.js';
 export { conflict, done, refusedBy, undone, type Outcome } from './refusals.js';
 export { newBooking, newReservation } from './reservation-items.js';
-export { selecting } from './selection.js';
+export { selecting, selectionOf } from './selection.js';

@@ -15,6 +15,10 @@ const selectionSchema = z.object({
   }),
 });
 
+export function selectionOf(correlationIds: string[]): domain.Selection {
+  return { correlationIds, after: '', upTo: '', limit: correlationIds.length };
+}
+
 /** Runs `select`, which ends in a WHERE clause, for the selected values of its column `correlation_id`. */
 export async function selecting<Row>(
   db: Queryable,

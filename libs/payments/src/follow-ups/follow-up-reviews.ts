@@ -2,7 +2,7 @@ import type { Domains } from '@countersign/domain-catalogue';
 import { HIT_REVIEW } from '@countersign/payment-sagas';
 import type { NewRun, SagaDefinition } from '@countersign/saga-host';
 import { asSent } from '../orders/payment-saga.js';
-import { paymentReviews, type ReviewDeadlines } from '../reviews/payment-reviews.js';
+import { matchesOf, paymentReviews, type ReviewDeadlines } from '../reviews/payment-reviews.js';
 import { RETURN_REASONS } from './follow-up-requests.js';
 import { RELEASE, RETURN, type FollowUp, type FollowUpKind } from './follow-up.js';
 
@@ -35,16 +35,10 @@ export function followUpReviews(
         cause: kind,
         payment: { ...asSent(order), debtorName: order.debtorHolder },
         followUp,
-        matches: round === undefined ? undefined : await matchesOf(domains, correlationId, round),
+        matches: round === undefined ? undefined : await matchesOf(domains.screening, correlationId, round),
       }),
     };
   };
-}
-
-async function matchesOf({ screening }: Domains, correlationId: string, round: number): Promise<object[]> {
-  const selection = { correlationIds: [correlationId], after: '', upTo: '', limit: 1 };
-  const { assessments } = await screening.retrieveRegulatoryComplianceAssessment({ selection });
-  return assessments[0]?.rounds.find((recorded) => recorded.round === round)?.matches ?? [];
 }
 
 function followUpFacts(kind: FollowUpKind, { initiator, input }: NewRun<FollowUp>): object {

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import {
-  Bench,
+  TestBank,
   FROZEN,
   HOUR_MS,
   LISTED,
@@ -15,38 +15,38 @@ import {
   operator,
 } from '../testing/test-bank.js';
 
-let bench;
-beforeAll(async () => void (bench = await Bench.open()));
-afterEach(async () => expect(await bench.breaks()).toEqual([]));
-afterAll(() => bench.close());
+let bank;
+beforeAll(async () => void (bank = await TestBank.open()));
+afterEach(async () => expect(await bank.breaks()).toEqual([]));
+afterAll(() => bank.close());
 
 const askReturn = ({ id }, caller = operator, more = {}) =>
-  bench.start('return', caller, { payment: id, returnReason: 'AM05', note: 'Paid twice', ...more });
+  bank.start('return', caller, { payment: id, returnReason: 'AM05', note: 'Paid twice', ...more });
 const askRelease = ({ id }, to = 'debtor') =>
-  bench.start('release', operator, { payment: id, to, authority: 'Licence 7', note: 'See the licence' });
+  bank.start('release', operator, { payment: id, to, authority: 'Licence 7', note: 'See the licence' });
 
 async function inReview(asking) {
   const id = await asking;
-  expect(await bench.tell(id)).toBe('in_review');
+  expect(await bank.tell(id)).toBe('in_review');
   return id;
 }
 
 async function blocked(more) {
-  const order = await bench.pay({ creditorName: LISTED, ...more });
-  expect(await bench.decide(order.id, 'block')).toBe('blocked');
+  const order = await bank.pay({ creditorName: LISTED, ...more });
+  expect(await bank.decide(order.id, 'block')).toBe('blocked');
   return order;
 }
 
 describe('a return', () => {
   test('holds the funds where they were paid, and moves them back once two people approve', async () => {
-    const order = await bench.pay();
+    const order = await bank.pay();
     const id = await inReview(askReturn(order));
-    expect(await bench.money(order)).toBe('49900.00/0.00 100.00/100.00');
-    expect((await bench.side.payments.read(officer, order.id)).return).toMatchObject({ status: 'in_review' });
-    expect((await bench.side.payments.read(client, order.id)).return).toBeUndefined();
+    expect(await bank.money(order)).toBe('49900.00/0.00 100.00/100.00');
+    expect((await bank.side.payments.read(officer, order.id)).return).toMatchObject({ status: 'in_review' });
+    expect((await bank.side.payments.read(client, order.id)).return).toBeUndefined();
 
-    expect([await bench.decide(id, 'approve'), await bench.money(order)]).toEqual(['settled', UNTOUCHED]);
-    expect(await bench.side.payments.read(client, order.id)).toMatchObject({
+    expect([await bank.decide(id, 'approve'), await bank.money(order)]).toEqual(['settled', UNTOUCHED]);
+    expect(await bank.side.payments.read(client, order.id)).toMatchObject({
       status: 'settled',
       return: { correlationId: id, status: 'settled', returnReason: 'AM05' },
     });
@@ -54,58 +54,58 @@ describe('a return', () => {
   });
 
   test('of a payment to another bank comes out of the clearing account', async () => {
-    const order = await bench.pay({ creditorAccount: 'DE89370400440532013000' });
+    const order = await bank.pay({ creditorAccount: 'DE89370400440532013000' });
     const id = await inReview(askReturn(order));
-    expect(await bench.decide(id, 'approve')).toBe('settled');
-    expect((await bench.side.followUps.read('return', operator, id)).fromAccount).toBe(
+    expect(await bank.decide(id, 'approve')).toBe('settled');
+    expect((await bank.side.followUps.read('return', operator, id)).fromAccount).toBe(
       'internal:clearing:EUR',
     );
-    expect((await bench.side.accounts.read(operator, order.debtorAccount)).booked.value).toBe('50000.00');
+    expect((await bank.side.accounts.read(operator, order.debtorAccount)).booked.value).toBe('50000.00');
   });
 
   test.each([
-    ['one approver', (id) => bench.decide(id, 'approve', ['officer-2']), 'rejected MS03'],
-    ['one approver twice', (id) => bench.decide(id, 'approve', ['officer-2', 'officer-2']), 'rejected MS03'],
-    ['the approval of whoever asked', (id) => bench.decide(id, 'approve'), 'rejected MS03'],
-    ['one rejection', (id) => bench.decide(id, 'reject', ['officer-2']), 'rejected MS03'],
-    ['its deadline', (id) => (bench.pass(73 * HOUR_MS), bench.tell(id)), 'rejected MS03'],
+    ['one approver', (id) => bank.decide(id, 'approve', ['officer-2']), 'rejected MS03'],
+    ['one approver twice', (id) => bank.decide(id, 'approve', ['officer-2', 'officer-2']), 'rejected MS03'],
+    ['the approval of whoever asked', (id) => bank.decide(id, 'approve'), 'rejected MS03'],
+    ['one rejection', (id) => bank.decide(id, 'reject', ['officer-2']), 'rejected MS03'],
+    ['its deadline', (id) => (bank.pass(73 * HOUR_MS), bank.tell(id)), 'rejected MS03'],
     [
       'a cancel',
-      (id) => bench.side.host.sagas.cancel('return', officer, id, 0).then(() => bench.tell(id)),
+      (id) => bank.side.host.sagas.cancel('return', officer, id, 0).then(() => bank.tell(id)),
       'cancelled CUST',
     ],
   ])('moves nothing after %s, and can then be asked for again', async (_what, end, ending) => {
-    const order = await bench.pay();
-    expect([await end(await inReview(askReturn(order, officer))), await bench.money(order)]).toEqual([
+    const order = await bank.pay();
+    expect([await end(await inReview(askReturn(order, officer))), await bank.money(order)]).toEqual([
       ending,
       PAID,
     ]);
-    expect(await bench.decide(await inReview(askReturn(order)), 'approve')).toBe('settled');
+    expect(await bank.decide(await inReview(askReturn(order)), 'approve')).toBe('settled');
   });
 
   test('asks nobody if the money has been spent', async () => {
-    const order = await bench.pay();
-    await bench.pay({ debtorAccount: order.creditorAccount, amount: euros('0.01') });
+    const order = await bank.pay();
+    await bank.pay({ debtorAccount: order.creditorAccount, amount: euros('0.01') });
     const id = await askReturn(order);
-    expect(await bench.tell(id)).toBe('rejected AM04');
-    expect((await bench.side.followUps.read('return', operator, id)).reasonText).toMatch(
+    expect(await bank.tell(id)).toBe('rejected AM04');
+    expect((await bank.side.followUps.read('return', operator, id)).reasonText).toMatch(
       /no longer has the funds/,
     );
   });
 
   test('to a payer who has been listed since is a hit, and what is then blocked can be released', async () => {
-    const order = await bench.pay({ debtorAccount: await bench.account('50000', 'Quorvath Maritime') });
-    await bench.list('Quorvath Maritime');
+    const order = await bank.pay({ debtorAccount: await bank.account('50000', 'Quorvath Maritime') });
+    await bank.list('Quorvath Maritime');
     const id = await inReview(askReturn(order));
-    expect(await bench.decide(id, 'approve')).toBe('in_review');
-    expect([await bench.decide(id, 'block'), await bench.money(order)]).toEqual(['blocked', FROZEN]);
+    expect(await bank.decide(id, 'approve')).toBe('in_review');
+    expect([await bank.decide(id, 'block'), await bank.money(order)]).toEqual(['blocked', FROZEN]);
     await expect(askReturn(order)).rejects.toThrow('which is blocked');
-    expect(await bench.decide(await inReview(askRelease(order)), 'approve')).toBe('settled');
-    expect(await bench.money(order)).toBe(UNTOUCHED);
+    expect(await bank.decide(await inReview(askRelease(order)), 'approve')).toBe('settled');
+    expect(await bank.money(order)).toBe(UNTOUCHED);
   });
 
   test('is safe to repeat, and its id cannot be used for anything else', async () => {
-    const order = await bench.pay();
+    const order = await bank.pay();
     const correlationId = await inReview(askReturn(order));
     expect(await askReturn(order, operator, { correlationId })).toBe(correlationId);
     await expect(askReturn(order, operator, { correlationId, note: 'Other' })).rejects.toThrow(
@@ -121,9 +121,9 @@ describe('a release', () => {
   ])('to the %s moves the blocked funds, though the party is still listed', async (to, money) => {
     const order = await blocked();
     const id = await inReview(askRelease(order, to));
-    expect(await bench.money(order)).toBe(FROZEN);
-    expect([await bench.decide(id, 'approve'), await bench.money(order)]).toEqual(['settled', money]);
-    expect((await bench.side.timelines.read(client, order.id)).explanation.standing).toBe(
+    expect(await bank.money(order)).toBe(FROZEN);
+    expect([await bank.decide(id, 'approve'), await bank.money(order)]).toEqual(['settled', money]);
+    expect((await bank.side.timelines.read(client, order.id)).explanation.standing).toBe(
       `It was blocked. Its release, ${id}, is settled.`,
     );
     await expect(askRelease(order)).rejects.toThrow(`already has the release ${id}`);
@@ -132,22 +132,22 @@ describe('a release', () => {
   test('asks again about a party that was listed while people thought', async () => {
     const order = await blocked({ remittance: 'For Zelnitho Chartering' });
     const id = await inReview(askRelease(order, 'creditor'));
-    await bench.list('Zelnitho Chartering');
-    expect(await bench.decide(id, 'approve')).toBe('in_review');
-    expect([await bench.decide(id, 'reject'), await bench.money(order)]).toEqual(['rejected MS03', FROZEN]);
+    await bank.list('Zelnitho Chartering');
+    expect(await bank.decide(id, 'approve')).toBe('in_review');
+    expect([await bank.decide(id, 'reject'), await bank.money(order)]).toEqual(['rejected MS03', FROZEN]);
   });
 });
 
 test.each([
   ['a return of a blocked payment', async () => askReturn(await blocked()), 'is blocked, and only a settled'],
-  ['a return of an unfinished one', async () => askReturn(await bench.order()), 'is processing'],
-  ['a release of a settled one', async () => askRelease(await bench.pay()), 'none of its funds are blocked'],
+  ['a return of an unfinished one', async () => askReturn(await bank.order()), 'is processing'],
+  ['a release of a settled one', async () => askRelease(await bank.pay()), 'none of its funds are blocked'],
   [
     'a return of a return',
-    async () => askReturn({ id: await askReturn(await bench.pay()) }),
+    async () => askReturn({ id: await askReturn(await bank.pay()) }),
     'is not the CorrelationID of a payment',
   ],
-  ["a client's return", async () => askReturn(await bench.pay(), client), 'not been granted'],
+  ["a client's return", async () => askReturn(await bank.pay(), client), 'not been granted'],
   [
     'an unknown reason',
     () => askReturn({ id: 'any' }, operator, { returnReason: 'XX99' }),
@@ -159,7 +159,7 @@ test.each([
 describe.each([
   [
     'return',
-    async () => bench.pay({ creditorAccount: await bench.account('900') }),
+    async () => bank.pay({ creditorAccount: await bank.account('900') }),
     askReturn,
     '49900.00/0.00 1000.00/0.00',
     '50000.00/0.00 900.00/0.00',
@@ -184,23 +184,23 @@ describe.each([
       async (deaths, cancelAt) => {
         const order = await paid();
         const first = await inReview(ask(order));
-        await bench.deliver(first, 'approve');
+        await bank.deliver(first, 'approve');
         let [calls, second] = [0, undefined];
         const askAgain = async () => (second ??= await ask(order).catch(() => undefined));
         const meddle = (die) => async (activity, call) => {
-          if (++calls === cancelAt) await bench.side.host.sagas.cancel(kind, operator, first, 0);
+          if (++calls === cancelAt) await bank.side.host.sagas.cancel(kind, operator, first, 0);
           await askAgain();
           return die(activity, call);
         };
-        await Promise.all(deaths.map((count) => bench.tell(first, meddle(dyingAfter(count)))));
+        await Promise.all(deaths.map((count) => bank.tell(first, meddle(dyingAfter(count)))));
 
-        const ending = await bench.tell(first);
+        const ending = await bank.tell(first);
         await askAgain();
-        expect([ending, !!second, await bench.money(order)]).toEqual(
+        expect([ending, !!second, await bank.money(order)]).toEqual(
           ending === 'settled' ? ['settled', false, after] : ['cancelled CUST', true, before],
         );
         if (second)
-          expect([await bench.decide(await inReview(second), 'approve'), await bench.money(order)]).toEqual([
+          expect([await bank.decide(await inReview(second), 'approve'), await bank.money(order)]).toEqual([
             'settled',
             after,
           ]);
@@ -212,26 +212,26 @@ describe.each([
   test('when the booking of a cancelled one arrives after its successor has settled', async () => {
     const order = await paid();
     const first = await inReview(ask(order));
-    await bench.deliver(first, 'approve');
-    await bench.tell(first, (activity, call) =>
+    await bank.deliver(first, 'approve');
+    await bank.tell(first, (activity, call) =>
       activity === 'bookFunds' ? Promise.reject(new Stopped()) : call(),
     );
-    await bench.side.host.sagas.cancel(kind, operator, first, 0);
-    expect(await bench.tell(first)).toBe('cancelled CUST');
-    expect(await bench.decide(await inReview(ask(order)), 'approve')).toBe('settled');
+    await bank.side.host.sagas.cancel(kind, operator, first, 0);
+    expect(await bank.tell(first)).toBe('cancelled CUST');
+    expect(await bank.decide(await inReview(ask(order)), 'approve')).toBe('settled');
 
-    const late = await bench.side.activities.bookFunds({
+    const late = await bank.side.activities.bookFunds({
       correlationIds: [first],
       heedCancel: false,
       args: { to: 'creditor' },
     });
-    expect([late, await bench.money(order)]).toEqual([[{ refused: expect.any(String) }], after]);
+    expect([late, await bank.money(order)]).toEqual([[{ refused: expect.any(String) }], after]);
   });
 });
 
 describe('reconcile', () => {
   let own;
-  beforeAll(async () => void (own = await Bench.open()));
+  beforeAll(async () => void (own = await TestBank.open()));
   afterAll(() => own.close());
 
   const oneVote = "UPDATE conversation SET decision = decision #- '{votes,1}'";

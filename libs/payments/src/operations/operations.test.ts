@@ -1,32 +1,33 @@
-import { EventLog } from '@countersign/saga-host';
+import { EventLog, Pause } from '@countersign/saga-host';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
-import { Bench, HOUR_MS, LISTED, Stopped, euros, operator } from '../testing/test-bank.js';
+import { TestBank, HOUR_MS, LISTED, Stopped, euros, operator } from '../testing/test-bank.js';
+import { paymentGauges } from './gauges.js';
 import { Operations } from './operations.js';
 import { tallyEndings } from './tally.js';
 
-let bench, operations;
+let bank, operations;
 beforeEach(async () => {
-  bench = await Bench.open();
+  bank = await TestBank.open();
   const diagnose = async (workflowId) => ({ cause: `Asked about ${workflowId}` });
-  operations = new Operations({ ...bench.side, db: bench.db, diagnose, retryTailMs: HOUR_MS });
+  operations = new Operations({ ...bank.side, db: bank.db, diagnose, retryTailMs: HOUR_MS });
 });
-afterEach(() => bench.close());
+afterEach(() => bank.close());
 
 const age = (id, interval) =>
-  bench.db.query(
+  bank.db.query(
     'UPDATE run SET created_at = created_at - $2::interval, status_at = status_at - $2::interval WHERE correlation_id = $1',
     [id, interval],
   );
 
 test('stuck is what is overdue or has asked for a repair, and not what waits for people', async () => {
-  const [overdue, held] = [await bench.order(), await bench.pay({ creditorName: LISTED })];
-  const undoing = await bench.order({ amount: euros('50000.01') });
-  await bench.order();
+  const [overdue, held] = [await bank.order(), await bank.pay({ creditorName: LISTED })];
+  const undoing = await bank.order({ amount: euros('50000.01') });
+  await bank.order();
   for (const { id } of [overdue, held]) await age(id, '2 hours');
-  await bench.tell(undoing.id, (activity, call) =>
+  await bank.tell(undoing.id, (activity, call) =>
     activity === 'releaseFunds' ? Promise.reject(new Stopped()) : call(),
   );
-  await bench.side.activities.raiseRepairTask({
+  await bank.side.activities.raiseRepairTask({
     correlationId: undoing.id,
     step: 'releaseFunds',
     sinceMs: 0,
@@ -39,45 +40,70 @@ test('stuck is what is overdue or has asked for a repair, and not what waits for
       { correlationId: undoing.id, undoing: true, stepTitle: 'Release the funds' },
     ],
   });
-  await bench.tell(undoing.id);
+  await bank.tell(undoing.id);
   expect((await operations.stuck()).total).toBe(1);
   await expect(operations.retry(undoing.id)).rejects.toThrow('It has ended meanwhile, as rejected.');
 });
 
 test('an undo is stuck after a withdrawn review too', async () => {
-  const { id } = await bench.pay({ amount: euros('10000.00') });
-  await bench.side.host.sagas.cancel('payment', operator, id, 0);
-  await bench.tell(id, (activity, call) =>
+  const { id } = await bank.pay({ amount: euros('10000.00') });
+  await bank.side.host.sagas.cancel('payment', operator, id, 0);
+  await bank.tell(id, (activity, call) =>
     activity === 'releaseFunds' ? Promise.reject(new Stopped()) : call(),
   );
   await age(id, '2 hours');
   expect((await operations.stuck()).total).toBe(0);
-  await bench.db.query("UPDATE conversation SET closed_at = closed_at - interval '90 minutes'");
+  await bank.db.query("UPDATE conversation SET closed_at = closed_at - interval '90 minutes'");
   expect((await operations.stuck()).items).toMatchObject([{ correlationId: id, undoing: true }]);
-  expect((await bench.side.timelines.read(operator, id)).explanation.waitsFor).toBe(
+  expect((await bank.side.timelines.read(operator, id)).explanation.waitsFor).toBe(
     'Release the funds, in Position Keeping',
   );
 });
 
+test('the gauges count a saga as in review only while it waits for people', async () => {
+  const [sagas] = paymentGauges({ ...bank, operations, pause: new Pause(bank.db) });
+  const read = async () => {
+    const { unfinished_sagas: counts, oldest_unfinished_saga_age_seconds: ages } = await sagas.read();
+    return counts.map(
+      ({ labels, value }, at) => `${value} ${labels.status}, ${Math.round(ages[at].value / 3600)} h`,
+    );
+  };
+  const [{ id }, hit] = [
+    await bank.pay({ amount: euros('10000.00') }),
+    await bank.pay({ creditorName: LISTED }),
+  ];
+  await age(id, '5 hours');
+  await age(hit.id, '2 hours');
+  expect(await read()).toEqual(['0 processing, 0 h', '2 in_review, 5 h']);
+
+  const cancelled = ['1 processing, 0 h', '1 in_review, 2 h'];
+  await bank.side.host.sagas.cancel('payment', operator, id, 0);
+  expect(await read()).toEqual(cancelled);
+  await bank.tell(id, (activity, call) =>
+    activity === 'releaseFunds' ? Promise.reject(new Stopped()) : call(),
+  );
+  expect(await read()).toEqual(cancelled);
+});
+
 test('each ending is counted once, and latency leaves out the wait for people', async () => {
-  const debtorAccount = await bench.account('1000');
+  const debtorAccount = await bank.account('1000');
   for (const [interval, value] of [
     ['1 hour', '1'],
     ['1 hour', '1'],
     ['10 hours', '5000'],
   ]) {
-    const { id } = await bench.order({ debtorAccount, amount: euros(value) });
+    const { id } = await bank.order({ debtorAccount, amount: euros(value) });
     await age(id, interval);
-    await bench.tell(id);
+    await bank.tell(id);
   }
-  const [blocked] = [await bench.pay({ creditorName: LISTED }), await bench.pay({ creditorName: LISTED })];
+  const [blocked] = [await bank.pay({ creditorName: LISTED }), await bank.pay({ creditorName: LISTED })];
   await age(blocked.id, '100 hours');
-  await bench.decide(blocked.id, 'block');
-  await bench.db.query(
+  await bank.decide(blocked.id, 'block');
+  await bank.db.query(
     "UPDATE conversation SET opened_at = now() - interval '30 hours', due_at = now() - interval '6 hours'",
   );
-  await new EventLog(bench.db).takeFromOutbox();
-  await Promise.all([1, 2, 3].map(() => tallyEndings(bench.db)));
+  await new EventLog(bank.db).takeFromOutbox();
+  await Promise.all([1, 2, 3].map(() => tallyEndings(bank.db)));
 
   for (const period of ['hour', 'day', 'week']) {
     const { outcomes, latencyMs, buckets, reviews } = await operations.activity({ period });
@@ -92,7 +118,7 @@ test('each ending is counted once, and latency leaves out the wait for people', 
 });
 
 test('the last reconciliation is kept, with its breaks', async () => {
-  const { id } = await bench.pay();
+  const { id } = await bank.pay();
   expect(await operations.lastReconciliation()).toBeUndefined();
   await operations.reconcile(operator);
   expect(await operations.lastReconciliation()).toMatchObject({
@@ -100,7 +126,7 @@ test('the last reconciliation is kept, with its breaks', async () => {
     runBy: 'operator',
     checked: { ended: 2 },
   });
-  await bench.db.query("UPDATE run SET status = 'rejected' WHERE correlation_id = $1", [id]);
+  await bank.db.query("UPDATE run SET status = 'rejected' WHERE correlation_id = $1", [id]);
   const { breaks } = await operations.reconcile(operator);
   expect(await operations.lastReconciliation()).toMatchObject({ whole: false, breaks });
 });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { domain, generalLedger, positionKeeping, risk, screening } from '@countersign/contracts';
 import type { Domains } from '@countersign/domain-catalogue';
+import { selectionOf } from '@countersign/domain-kit';
 import { log } from '@countersign/runtime';
 
 /** What the four domains hold under one CorrelationID. */
@@ -50,7 +51,7 @@ export async function recordsOf(
   domains: Domains,
   correlationId: string,
 ): Promise<{ records: Records; unreachable: string[] }> {
-  const selection = { correlationIds: [correlationId], after: '', upTo: '', limit: 1 };
+  const selection = selectionOf([correlationId]);
   const records: Records = {};
   const unreachable: string[] = [];
   await Promise.all(

@@ -1,5 +1,6 @@
 import { Roles } from '@countersign/auth';
 import type { Domains } from '@countersign/domain-catalogue';
+import { selectionOf } from '@countersign/domain-kit';
 import { HIT_REVIEW, REFERRAL_REVIEW } from '@countersign/payment-sagas';
 import type { SagaDefinition } from '@countersign/saga-host';
 import type { PaymentOrder } from '../orders/payment-order.js';
@@ -35,7 +36,6 @@ export function paymentReviews(
       ultimateDebtor: input.ultimateDebtor,
       ultimateCreditor: input.ultimateCreditor,
     };
-    const selection = { correlationIds: [correlationId], after: '', upTo: '', limit: 1 };
 
     switch (cause) {
       case HIT_REVIEW:
@@ -47,9 +47,8 @@ export function paymentReviews(
           arbiterGroup: Roles.supervisors,
           deadlineMs: deadlines.hitDeadlineMs,
           async facts() {
-            const { assessments } = await screening.retrieveRegulatoryComplianceAssessment({ selection });
-            const matches = assessments[0]?.rounds.find((recorded) => recorded.round === round)?.matches;
-            if (!matches?.length)
+            const matches = await matchesOf(screening, correlationId, round);
+            if (matches.length === 0)
               throw new Error(`Expected a hit on ${correlationId} to review, but found none.`);
             return { correlationId, cause, payment, matches };
           },
@@ -62,6 +61,7 @@ export function paymentReviews(
           people: 1,
           deadlineMs: deadlines.referralDeadlineMs,
           async facts() {
+            const selection = selectionOf([correlationId]);
             const [assessment] = (await risk.retrieveFraudEvaluationAssessment({ selection })).assessments;
             if (!assessment?.referred)
               throw new Error(`Expected a referral of ${correlationId} to review, but found none.`);
@@ -73,4 +73,15 @@ export function paymentReviews(
         throw new Error(`Expected one of a payment's reviews, but found ${cause}.`);
     }
   };
+}
+
+/** What one round of screening found. */
+export async function matchesOf(
+  screening: Domains['screening'],
+  correlationId: string,
+  round: number | undefined,
+): Promise<object[]> {
+  const selection = selectionOf([correlationId]);
+  const { assessments } = await screening.retrieveRegulatoryComplianceAssessment({ selection });
+  return assessments[0]?.rounds.find((recorded) => recorded.round === round)?.matches ?? [];
 }

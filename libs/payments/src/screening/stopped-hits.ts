@@ -1,6 +1,7 @@
 import type { screening } from '@countersign/contracts';
 import { sql, type Database } from '@countersign/database';
 import type { Domains } from '@countersign/domain-catalogue';
+import { selectionOf } from '@countersign/domain-kit';
 import { CSV_START, csvRows } from '@countersign/iso20022';
 import type { Amount } from '@countersign/money';
 import { HIT_REVIEW } from '@countersign/payment-sagas';
@@ -80,7 +81,7 @@ export class StoppedHits {
     const rows = await this.db.query(find, [start, end, decision, after, limit]);
     if (rows.length === 0) return [];
 
-    const selection = { correlationIds: rows.map((row) => row.correlationId), after: '', upTo: '', limit };
+    const selection = selectionOf(rows.map((row) => row.correlationId));
     const { assessments } = await this.domains.screening.retrieveRegulatoryComplianceAssessment({
       selection,
     });

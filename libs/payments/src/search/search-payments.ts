@@ -1,9 +1,10 @@
 import { sqlState, type Database, type Parameter } from '@countersign/database';
+import { pageOf } from '@countersign/domain-kit';
 import { Refusal } from '@countersign/runtime';
 import { RUN_COLUMNS, type Run } from '@countersign/saga-host';
 import { PAYMENT } from '../orders/payment-saga.js';
 import { AMOUNT, POSITION, field } from './expressions.js';
-import { cursorOf, type Search } from './search-request.js';
+import type { Search } from './search-request.js';
 
 type Found = Run & { micros: string };
 type Bind = (value: Parameter) => string;
@@ -31,11 +32,12 @@ export async function searchPayments(
         `The search took over ${TIME_LIMIT_S} s. Narrow it, for instance by date.`,
       );
     });
-  const last = rows.length > search.limit ? rows[search.limit - 1] : undefined;
-  return {
-    runs: rows.slice(0, search.limit),
-    next: last && cursorOf([last.micros, last.batchPosition ?? 0, last.correlationId]),
-  };
+  const { items, next } = pageOf(rows, search.limit, (last) => [
+    last.micros,
+    last.batchPosition ?? 0,
+    last.correlationId,
+  ]);
+  return { runs: items, next: next || undefined };
 }
 
 /** One branch for each index that can give its rows in order, so that each stops after a page. */

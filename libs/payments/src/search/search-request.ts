@@ -1,3 +1,4 @@
+import { cursor } from '@countersign/domain-kit';
 import { optional } from '@countersign/iso20022';
 import { accountId, currencyCode } from '@countersign/money';
 import { correlationId, parseOrRefuse, plainText } from '@countersign/runtime';
@@ -9,8 +10,6 @@ const PAYMENT_STATUSES = ['processing', 'in_review', 'settled', 'rejected', 'can
 const decimal = z.string().regex(/^\d{1,20}(\.\d{1,10})?$/, 'must be a decimal number, such as 12.50');
 
 /** The last payment of a page: its time in microseconds, its position in its file, and its CorrelationID. */
-export type Place = [micros: string, position: number, correlationId: string];
-
 const place = z.tuple([
   z.string().regex(/^\d{1,16}$/),
   z
@@ -19,18 +18,6 @@ const place = z.tuple([
     .max(2 ** 31 - 1),
   correlationId,
 ]);
-
-const cursor = z.string().transform((text, context): Place => {
-  const [micros, position, ...id] = Buffer.from(text, 'base64url').toString().split(' ');
-  const parsed = place.safeParse([micros, Number(position), id.join(' ')]);
-  if (parsed.success) return parsed.data;
-  context.addIssue('must be the "next" of an earlier page');
-  return z.NEVER;
-});
-
-export function cursorOf(last: Place): string {
-  return Buffer.from(last.join(' ')).toString('base64url');
-}
 
 /** A payment must pass every filter that is given. */
 export const searchRequest = z.strictObject({
@@ -46,7 +33,7 @@ export const searchRequest = z.strictObject({
   from: optional(dayOrTime),
   to: optional(dayOrTime),
   file: optional(correlationId),
-  after: optional(cursor),
+  after: optional(cursor(place)),
   limit: optional(z.coerce.number().int().min(1).max(200)).transform((limit) => limit ?? 50),
 });
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import { Bench, client, operator, otherClient } from '../testing/test-bank.js';
+import { TestBank, client, operator, otherClient } from '../testing/test-bank.js';
 import { searchQuery } from './search-payments.js';
 import { parseSearch } from './search-request.js';
 
@@ -28,29 +28,29 @@ const PAYMENTS = Array.from({ length: COUNT }, (_, n) => {
 
 const decimal = (cents) => `${Math.floor(cents / 100)}.${String(cents % 100).padStart(2, '0')}`;
 
-let bench;
+let bank;
 beforeAll(async () => {
-  bench = await Bench.open({ timeZone: 'Europe/Berlin' });
+  bank = await TestBank.open({ timeZone: 'Europe/Berlin' });
   const rows = PAYMENTS.map(({ cents, currency, debtorAccount, creditorAccount, endToEndId, ...row }) => ({
     ...row,
     input: { debtorAccount, creditorAccount, endToEndId, amount: { value: decimal(cents), currency } },
   }));
   // The microsecond is more than a Date holds, so a cursor must not pass through one.
-  await bench.db.query(
+  await bank.db.query(
     `INSERT INTO run (correlation_id, saga, initiator, digest, input, status, batch_id, batch_position, in_chunk, created_at, ended_at)
      SELECT id, 'payment', initiator, '', input, status, file, position, file IS NOT NULL AND status <> 'in_review',
        at + '1 microsecond', CASE WHEN status NOT IN ('processing', 'in_review') THEN at END
      FROM json_to_recordset($1) r(id text, initiator text, input jsonb, status text, file text, position int, at timestamptz)`,
     [JSON.stringify(rows)],
   );
-  await bench.db.query('ANALYZE run');
+  await bank.db.query('ANALYZE run');
 });
-afterAll(() => bench.close());
+afterAll(() => bank.close());
 
 async function found(search, { caller = operator, pages = 1 } = {}) {
   const ids = [];
   for (let after = ''; after !== undefined && pages-- > 0;) {
-    const page = await bench.side.payments.search(caller, { ...search, after });
+    const page = await bank.side.payments.search(caller, { ...search, after });
     ids.push(...page.items.map(({ correlationId }) => correlationId));
     after = page.next;
   }
@@ -116,7 +116,7 @@ test.each([
   [{ limit: '201' }, 'limit'],
   [{ acount: 'HOT' }, 'acount'],
 ])('%j is refused', (search, message) =>
-  expect(bench.side.payments.search(operator, search)).rejects.toThrow(message),
+  expect(bank.side.payments.search(operator, search)).rejects.toThrow(message),
 );
 
 describe('a page costs a few rows, whatever the table holds', () => {
@@ -149,7 +149,7 @@ describe('a page costs a few rows, whatever the table holds', () => {
       {
         'QUERY PLAN': [{ Plan }],
       },
-    ] = await bench.db.query(`EXPLAIN (ANALYZE, FORMAT JSON) ${text}`, values);
+    ] = await bank.db.query(`EXPLAIN (ANALYZE, FORMAT JSON) ${text}`, values);
     expect(rowsRead(Plan)).toBeLessThan(COUNT / 40);
   });
 });

@@ -31,7 +31,7 @@ export class Stopped extends Error {}
  * The real payment side and domains on PostgreSQL, with no Temporal and no task service. Nothing runs by itself: each
  * `tell` is a new run of the saga with no memory, as after a crash.
  */
-export class Bench {
+export class TestBank {
   private sequence = 0;
 
   private constructor(
@@ -43,7 +43,7 @@ export class Bench {
     readonly close: () => Promise<void>,
   ) {}
 
-  static async open(policy = {}): Promise<Bench> {
+  static async open(policy = {}): Promise<TestBank> {
     log.level = 'silent';
     let aheadMs = 0;
     const clock = () => new Date(Date.now() + aheadMs);
@@ -74,9 +74,9 @@ export class Bench {
     });
     const close = () =>
       Promise.all([{ db }, ...opened].map((each) => each.db.close())).then(() => database.drop());
-    const bench = new Bench(db, domains, side, (ms) => void (aheadMs += ms), close);
-    await bench.list();
-    return bench;
+    const bank = new TestBank(db, domains, side, (ms) => void (aheadMs += ms), close);
+    await bank.list();
+    return bank;
   }
 
   newId(prefix: string): string {

@@ -1,19 +1,19 @@
 import { Refusal } from '@countersign/runtime';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { Bench, LISTED, Stopped, client, euros, operator, otherClient } from '../testing/test-bank.js';
+import { TestBank, LISTED, Stopped, client, euros, operator, otherClient } from '../testing/test-bank.js';
 
-let bench;
-beforeAll(async () => void (bench = await Bench.open({ timeZone: 'Asia/Tokyo' })));
-afterAll(() => bench.close());
+let bank;
+beforeAll(async () => void (bank = await TestBank.open({ timeZone: 'Asia/Tokyo' })));
+afterAll(() => bank.close());
 
-const read = (id, caller = operator) => bench.side.timelines.read(caller, id);
+const read = (id, caller = operator) => bank.side.timelines.read(caller, id);
 const told = ({ entries }) => entries.map(({ kind, name, outcome }) => `${kind} ${name} ${outcome}`);
 const stoppingAt = (step) => (activity, call) => (activity === step ? Promise.reject(new Stopped()) : call());
 
 test('a settled payment shows each step with its time, and its journal entry', async () => {
-  const order = await bench.order();
-  await bench.tell(order.id, (activity, call) => {
-    if (activity === 'postJournalEntry') bench.pass(3_600_000);
+  const order = await bank.order();
+  await bank.tell(order.id, (activity, call) => {
+    if (activity === 'postJournalEntry') bank.pass(3_600_000);
     return call();
   });
   const timeline = await read(order.id);
@@ -41,17 +41,17 @@ test('a settled payment shows each step with its time, and its journal entry', a
 });
 
 test('one that is cancelled after its posting shows what it waits for, then each undo and the reversal', async () => {
-  const { id } = await bench.order();
-  await bench.tell(id, stoppingAt('bookFunds'));
+  const { id } = await bank.order();
+  await bank.tell(id, stoppingAt('bookFunds'));
   expect((await read(id)).explanation.waitsFor).toBe('Book the funds, in Position Keeping');
-  await bench.side.host.sagas.cancel('payment', client, id, 0);
-  await bench.tell(id, stoppingAt('giveBackLimit'));
+  await bank.side.host.sagas.cancel('payment', client, id, 0);
+  await bank.tell(id, stoppingAt('giveBackLimit'));
   expect((await read(id)).explanation).toMatchObject({
     standing: expect.stringContaining('It is being undone (CUST)'),
     waitsFor: 'Give the limit back, in Risk',
   });
 
-  await bench.tell(id);
+  await bank.tell(id);
   const timeline = await read(id);
   expect(told(timeline).slice(5)).toEqual([
     'cancel cancel requested',
@@ -66,7 +66,7 @@ test('one that is cancelled after its posting shows what it waits for, then each
 });
 
 test('staff are told why a payment is held; its caller cannot tell a hit from a referral, and nobody else finds it', async () => {
-  const orders = [await bench.pay({ creditorName: LISTED }), await bench.pay({ amount: euros('10000.00') })];
+  const orders = [await bank.pay({ creditorName: LISTED }), await bank.pay({ amount: euros('10000.00') })];
   const [hit, referral] = await Promise.all(orders.map(({ id }) => read(id)));
   expect(hit.explanation.waitsFor).toBe('Sanctions review, by 2 different people other than client');
   expect(referral.explanation.waitsFor).toBe('Risk review, by one person other than client');
@@ -76,14 +76,14 @@ test('staff are told why a payment is held; its caller cannot tell a hit from a 
       .replaceAll(id, '')
       .replace(/\d/g, '');
   expect(await seen(orders[0])).toBe(await seen(orders[1]));
-  for (const { id } of orders) await bench.decide(id, 'reject');
+  for (const { id } of orders) await bank.decide(id, 'reject');
   expect(await seen(orders[0])).toBe(await seen(orders[1]));
   await expect(read(orders[0].id, otherClient)).rejects.toThrow('not yours to see');
 });
 
 test('a domain that is down is named, and the rest is shown', async () => {
-  const { id } = await bench.pay();
-  const { risk } = bench.domains;
+  const { id } = await bank.pay();
+  const { risk } = bank.domains;
   const { retrieveFraudEvaluationAssessment } = risk;
   risk.retrieveFraudEvaluationAssessment = () => Promise.reject(new Refusal('unavailable', 'Down.'));
   const timeline = await read(id).finally(() => Object.assign(risk, { retrieveFraudEvaluationAssessment }));
@@ -92,17 +92,15 @@ test('a domain that is down is named, and the rest is shown', async () => {
 
 describe('a payment in a file', () => {
   test('waits for its day or its turn in the workflow of the file, ends in that of its chunk, or leaves for its own', async () => {
-    const account = await bench.account('1000');
+    const account = await bank.account('1000');
     const row = (id, name, day = '') => `${id},${account},DE89370400440532013000,${name},1.00,EUR,${day}`;
     const header = 'correlationId,debtorAccount,creditorAccount,creditorName,amount,currency,executionDate';
     const day = new Date(Date.now() + 30 * 86_400_000).toISOString().slice(0, 10);
     const csv = [header, row('now', 'Harmless'), row('later', 'Harmless', day), row('held', LISTED)].join(
       '\n',
     );
-    const { id: correlationId } = await bench.side.files.send(client, [Buffer.from(csv)], {});
-    const { admitMembers, runChunk } = bench.side.fileActivities((work) =>
-      work(new AbortController().signal),
-    );
+    const { id: correlationId } = await bank.side.files.send(client, [Buffer.from(csv)], {});
+    const { admitMembers, runChunk } = bank.side.fileActivities((work) => work(new AbortController().signal));
     const where = async (id) => {
       const { workflowId, explanation } = await read(id);
       return [workflowId, explanation.waitsFor];
@@ -114,7 +112,7 @@ describe('a payment in a file', () => {
       expect.stringContaining(`The file ${correlationId}`),
     ]);
     await runChunk({ correlationId, chunk: 1 });
-    await bench.tell('held');
+    await bank.tell('held');
     expect(await where('now')).toEqual([`payment-file/${correlationId}/1`, undefined]);
     expect(await where('later')).toEqual([`payment-file/${correlationId}`, `Its execution date, ${day}`]);
     expect(await where('held')).toEqual(['payment/held', expect.stringContaining('Sanctions review')]);

@@ -2,7 +2,7 @@ import { sql, type Queryable } from '@countersign/database';
 import { BackgroundLoop } from '@countersign/runtime';
 
 const KEPT = '30 days';
-const BATCH = 5_000;
+export const BATCH = 5_000;
 const HOUR_MS = 3_600_000;
 
 const forget = sql(`

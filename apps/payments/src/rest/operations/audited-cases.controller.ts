@@ -2,7 +2,7 @@ import { Roles, type Caller } from '@countersign/auth';
 import { Allow, CurrentCaller } from '@countersign/http';
 import { Controller, Get, Inject, Param } from '@nestjs/common';
 import { API, type Api } from '../../api.js';
-import { exportCase, type CaseExport } from '../../audit.js';
+import { exportCase, type CaseExport } from '../../case-export.js';
 
 @Controller('v1/audit/cases')
 export class AuditedCasesController {
