@@ -1,6 +1,9 @@
 const NAMESPACES = `xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:flowable="http://flowable.org/bpmn"
   xmlns:camunda="http://camunda.org/schema/1.0/bpmn" xmlns:countersign="urn:countersign:bpmn" targetNamespace="urn:test"`;
 
+/** The account that the tests' models are granted. */
+export const FUNDING = 'LOAN-FUNDING-EUR';
+
 /** A model whose elements, given by id, follow each other from a start event. `more` adds flows of its own. */
 export function modelFile(
   key: string,
