@@ -1,4 +1,6 @@
 import { execFile } from 'node:child_process';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { Bank, newId } from '@countersign/harness';
 import { packageRoot } from '@countersign/runtime';
@@ -8,11 +10,17 @@ import { Collector } from '../monitoring/collector.js';
 import { STACK_START_MS, TestStack } from '../testing/test-stack.js';
 
 const collector = new Collector();
-let stack, bank, otel;
+let stack, bank, env;
 beforeAll(async () => {
-  otel = await collector.listen();
+  const otel = await collector.listen();
   stack = await TestStack.start({ env: otel });
   bank = new Bank(stack.access);
+  // Real npx would rebuild the checkout for each of the example's calls, under the other tests' feet.
+  const bin = join(stack.folder, 'bin');
+  await mkdir(bin);
+  const npx = `#!/bin/sh\nshift\nexec "${process.execPath}" "${packageRoot()}/dist/cli.js" "$@"\n`;
+  await writeFile(join(bin, 'npx'), npx, { mode: 0o700 });
+  env = { ...process.env, ...otel, COUNTERSIGN_DATA: stack.folder, PATH: bin + delimiter + process.env.PATH };
 }, STACK_START_MS);
 afterAll(async () => {
   await stack?.remove();
@@ -21,11 +29,7 @@ afterAll(async () => {
 
 /** Runs the example as its comment says to, and returns the steps that it took and the last line that it printed. */
 async function runExample(args, whenInReview) {
-  const options = {
-    cwd: packageRoot(),
-    env: { ...process.env, ...otel, COUNTERSIGN_DATA: stack.folder },
-    timeout: 100_000,
-  };
+  const options = { cwd: packageRoot(), env, timeout: 100_000 };
   const running = promisify(execFile)(
     process.execPath,
     ['examples/card-order/card-order.mjs', ...args],

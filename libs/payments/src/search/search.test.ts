@@ -1,3 +1,4 @@
+import { cursorOf } from '@countersign/domain-kit';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
 import { TestBank, client, operator, otherClient } from '../testing/test-bank.js';
@@ -124,7 +125,7 @@ describe('a page costs a few rows, whatever the table holds', () => {
     (node['Relation Name']
       ? (node['Actual Rows'] + (node['Rows Removed by Filter'] ?? 0)) * node['Actual Loops']
       : 0) + Plans.reduce((sum, plan) => sum + rowsRead(plan), 0);
-  const deep = Buffer.from(`${(START + 600_000 * 100) * 1_000} 0 p-01000`).toString('base64url');
+  const deep = cursorOf([String((START + 600_000 * 100) * 1_000), 0, 'p-01000']);
 
   test.each(
     [
