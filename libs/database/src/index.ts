@@ -1,9 +1,8 @@
-export { Database, type DatabaseOptions } from './database.js';
+export { Database } from './database.js';
 export { gather } from './gather.js';
 export { listWrite, rowWrite, sendMerged, type Write } from './merging.js';
 export { sqlState } from './sql-state.js';
 export { sql, type Parameter, type Queryable, type Statement } from './statement.js';
 export { toJson } from './to-json.js';
 export type { Transaction } from './transaction.js';
-export type { Wakeups } from './wakeups.js';
-export { SqlMigration, type MigrationClass } from './migrations.js';
+export { SqlMigration } from './migrations.js';

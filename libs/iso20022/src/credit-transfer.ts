@@ -43,5 +43,4 @@ export const creditTransfer = z.strictObject({
 export const transferInFile = creditTransfer.extend({ remittance: optional(plainText(9_000)) });
 
 export type CreditTransfer = z.output<typeof creditTransfer>;
-export type PartyDetails = z.output<typeof partyDetails>;
 export type Party = z.output<typeof party>;

@@ -1,11 +1,4 @@
-export {
-  amount,
-  creditTransfer,
-  optional,
-  type CreditTransfer,
-  type Party,
-  type PartyDetails,
-} from './credit-transfer.js';
+export { amount, creditTransfer, optional } from './credit-transfer.js';
 export {
   FILE_LIMITS,
   FileRefusal,
@@ -15,7 +8,7 @@ export {
   type Problem,
 } from './reading/payment-file.js';
 export { encodingName } from './reading/open-text.js';
-export { readPaymentFile, type PaymentFile } from './reading/read-payment-file.js';
+export { readPaymentFile } from './reading/read-payment-file.js';
 export {
   writeStatusReport,
   type ReportedPayment,
@@ -25,4 +18,4 @@ export {
 export { CSV_START, csvRows } from './writing/spreadsheet.js';
 export { writeCamt053 } from './writing/camt053.js';
 export { writeStatementCsv } from './writing/statement-csv.js';
-export type { Statement, StatementEntry, StatementParty } from './writing/statement.js';
+export type { Statement, StatementEntry } from './writing/statement.js';

@@ -1,11 +1,4 @@
-export {
-  accountId,
-  bic,
-  internalAccount,
-  isIban,
-  parseInternalAccount,
-  type InternalPurpose,
-} from './account-numbers.js';
+export { accountId, bic, internalAccount, isIban, parseInternalAccount } from './account-numbers.js';
 export { decimalsOf } from './currencies.js';
 export {
   MAX_MINOR,

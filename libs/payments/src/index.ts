@@ -1,11 +1,10 @@
-export { Accounts, type AccountView } from './accounts/accounts.js';
+export type { AccountView } from './accounts/accounts.js';
 export type { FileView } from './files/file-view.js';
 export { PaymentFiles } from './files/payment-files.js';
 export { paymentSideSchema } from './migration.js';
-export type { PaymentOrder } from './orders/payment-order.js';
-export { Payments, type PaymentPage, type PaymentView } from './orders/payments.js';
-export { createPaymentSide, type PaymentSide, type PaymentSideOptions } from './payment-side.js';
-export type { Break, Reconciliation } from './reconciliation/reconcile.js';
+export type { PaymentPage, PaymentView } from './orders/payments.js';
+export { createPaymentSide, type PaymentSide } from './payment-side.js';
+export type { Reconciliation } from './reconciliation/reconcile.js';
 export type { FollowUpKind } from './follow-ups/follow-up.js';
 export type { FollowUpView } from './follow-ups/follow-up-view.js';
 export type { Timeline } from './timeline/timelines.js';

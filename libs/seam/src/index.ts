@@ -1,8 +1,8 @@
-export { Alerts, type Alert, type AlertKind } from './operations/alerts.js';
+export { Alerts } from './operations/alerts.js';
 export { encodeEnvelope } from './messages/envelope.js';
 export { seamGauges } from './operations/gauges.js';
 export { Inbox } from './receiving/inbox.js';
-export { KafkaCluster, kafkaSettings, type KafkaSettings } from './kafka/kafka-cluster.js';
+export { KafkaCluster } from './kafka/kafka-cluster.js';
 export { Keyring } from './messages/keyring.js';
 export {
   Unhandleable,
@@ -14,8 +14,7 @@ export {
 } from './messages/message.js';
 export { SeamTables1798761600000 } from './migration.js';
 export { Outbox } from './sending/outbox.js';
-export { ParkedMessages, type ParkedMessage } from './receiving/parked-messages.js';
 export { Relay } from './sending/relay.js';
-export { Seam, seamSettings, type SeamSettings } from './seam.js';
+export { Seam, seamSettings } from './seam.js';
 export { SeamModule } from './operations/seam.module.js';
-export type { SeamRecord, Transport } from './sending/transport.js';
+export type { SeamRecord } from './sending/transport.js';

@@ -3,7 +3,7 @@ import type { People } from '../actors/people.js';
 import { broken } from './broken.js';
 import { counts, decisionOn, hitsOf, type Observation, type RunRow } from './observe.js';
 
-export const BLOCKED_FUNDS = 'internal:blocked-funds:EUR';
+const BLOCKED_FUNDS = 'internal:blocked-funds:EUR';
 
 /** What must hold after every move, in the worst of the storm too. */
 export class Watch {

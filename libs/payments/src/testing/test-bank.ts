@@ -12,7 +12,7 @@ import { createPaymentSide, type PaymentSide } from '../payment-side.js';
 
 export const LISTED = 'Example Embargoed Trading Ltd';
 export const HOUR_MS = 3_600_000;
-export const OFFICERS = ['officer-1', 'officer-2'];
+const OFFICERS = ['officer-1', 'officer-2'];
 
 export const client = { subject: 'client', roles: ['payments'] };
 export const otherClient = { subject: 'client-2', roles: ['payments'] };
