@@ -11,7 +11,6 @@ export function figuresOf(kind: string, usual: Timing, large: Timing): { each: F
     return peer === undefined ? [] : { name, ours, peer };
   });
   const untimed = new Set([...usual.untimed, ...large.untimed]);
-  for (const cause of untimed) console.log(`Not timed, of ${kind}: ${cause}`);
 
   type Pair = (typeof pairs)[number];
   const line = (what: string, { ours, peer }: Omit<Pair, 'name'>) =>

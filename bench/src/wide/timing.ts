@@ -11,7 +11,7 @@ export interface Trial {
 export interface Timing {
   /** The median, by the name of the trial. */
   ms: Map<string, number>;
-  /** Each operation that has no trial, and each trial that failed, with the cause. */
+  /** Each operation that has no trial, and each trial that failed. */
   untimed: string[];
 }
 
@@ -24,14 +24,19 @@ export interface Rounds {
 
 export async function timeAll(operations: string[], trials: Trial[], rounds: Rounds): Promise<Timing> {
   const tried = new Set(trials.map(({ operation }) => operation));
-  const untimed = operations.filter((name) => !tried.has(name)).map((name) => `${name}: it has no trial`);
+  const untimed: string[] = [];
+  function miss(name: string, cause: string): void {
+    untimed.push(name);
+    console.log(`Not timed: ${name}. ${cause}`);
+  }
+  for (const name of operations) if (!tried.has(name)) miss(name, 'It has no trial.');
   const ms = new Map<string, number>();
   for (const trial of trials) {
     const name = trial.variant ? `${trial.operation} (${trial.variant})` : trial.operation;
     try {
       ms.set(name, median(await samplesOf(trial, rounds)));
     } catch (error) {
-      untimed.push(`${name}: ${(error as Error).message.slice(0, 300)}`);
+      miss(name, (error as Error).message.slice(0, 300));
     }
   }
   return { ms, untimed };
