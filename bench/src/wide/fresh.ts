@@ -114,7 +114,7 @@ export class Fresh {
 
   async acquiredJob(): Promise<{ id: string; workerId: string }> {
     await this.process();
-    const http = new Http(this.stack.urls.tasks, this.tokens.of.operator);
+    const http = new Http(this.stack.urls.tasks, this.tokens.of.externalWorker);
     const [job] = await http.json<[{ id: string }]>('POST', '/external-job-api/acquire/jobs', {
       body: ACQUIRING,
     });

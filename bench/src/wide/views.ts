@@ -8,7 +8,7 @@ import { BUSY, any } from './store.js';
 import { namesIn, timeAll, type Timing } from './timing.js';
 
 const ROUNDS = { least: 2, most: 3, enoughMs: 1_000 };
-const [ROW, DIAGRAM, FORM] = ['tbody tr', '.djs-shape', '.fjs-form-field'];
+const [ROW, DIAGRAM, FORM] = ['tbody tr', '.djs-shape', '.fjs-form'];
 
 /** Who opens it, what it must show beyond its heading, and its address if that is not the route itself. */
 type View = [DemoUser, string, ((fresh: Fresh) => string | Promise<string>)?];
@@ -27,7 +27,11 @@ const VIEWS: Record<string, View> = {
     async ({ store }) =>
       `cases/${(await store.bank.cases({ correlationId: any(store.hits.open) }))[0]?.processInstanceId ?? ''}`,
   ],
-  'tasks/:id': ['supervisor', FORM, async (fresh) => `tasks/${(await idsOf(fresh)).withForm ?? ''}`],
+  'tasks/:id': [
+    'supervisor',
+    FORM,
+    async ({ store }) => `tasks/${(await store.bank.openTask({ correlationId: any(store.errands) })).id}`,
+  ],
   'processes/:id': [
     'supervisor',
     DIAGRAM,
@@ -52,7 +56,7 @@ const VIEWS: Record<string, View> = {
     ({ store }) => `audit/cases/${encodeURIComponent(any(store.hits.decided))}`,
   ],
   'start | models/changes': ['modeller', 'a'],
-  'start/:key': ['modeller', FORM, () => 'start/loan'],
+  'start/:key': ['modeller', FORM, () => 'start/tried'],
   'models/new': ['modeller', DIAGRAM],
   'models/:kind/:key': ['modeller', DIAGRAM, () => 'models/process/sanctions-review'],
   'models/:kind/:key/edit': ['modeller', DIAGRAM, () => 'models/process/sanctions-review/edit'],

@@ -1,13 +1,11 @@
 import { path } from '@countersign/client';
 import { useQuery } from '@tanstack/react-query';
-import { Suspense, lazy } from 'react';
 import { LIVE } from '../api/live.js';
 import { useProcessApi } from '../api/process-api.js';
 import type { Activity, List } from '../api/shapes.js';
 import { Panel } from '../ui/panel.js';
-import { Loading, Unanswered } from '../ui/query-states.js';
-
-const Diagram = lazy(() => import('./diagram.js'));
+import { Unanswered } from '../ui/query-states.js';
+import { useCode } from '../ui/use-code.js';
 
 interface Props {
   instance: { processInstanceId: string; processDefinitionId: string };
@@ -15,6 +13,7 @@ interface Props {
 
 export function DiagramPanel({ instance: { processInstanceId, processDefinitionId } }: Props) {
   const api = useProcessApi();
+  const Diagram = useCode('diagram', () => import('./diagram.js'))?.default;
   const model = useQuery({
     queryKey: ['model', processDefinitionId],
     queryFn: () => api.text(path`repository/process-definitions/${processDefinitionId}/resourcedata`),
@@ -33,10 +32,8 @@ export function DiagramPanel({ instance: { processInstanceId, processDefinitionI
   });
   return (
     <Panel title="Process" flush>
-      {model.data !== undefined && activities.data ? (
-        <Suspense fallback={<Loading what="the diagram" />}>
-          <Diagram xml={model.data} activities={activities.data.data} />
-        </Suspense>
+      {Diagram && model.data !== undefined && activities.data ? (
+        <Diagram xml={model.data} activities={activities.data.data} />
       ) : (
         <Unanswered query={model.data === undefined ? model : activities} what="the diagram" />
       )}

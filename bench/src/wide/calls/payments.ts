@@ -13,9 +13,7 @@ const file = ({ store }: Fresh) => ({ id: any(store.files) });
 const account = ({ store }: Fresh) => ({ id: any(store.accounts.slice(64)) });
 const busy = () => ({ id: BUSY });
 const deposit = () => ({ correlationId: newId(), amount: euros('5.00') });
-const clearance = async ({ stack }: Fresh) => ({
-  id: any((await stack.client('auditor').screening.clearances()).items).id,
-});
+const clearance = async (fresh: Fresh) => ({ id: await fresh.clearance() });
 const asSaga = () => {
   const { correlationId, ...input } = randomPayment();
   return { correlationId, input };
@@ -37,6 +35,10 @@ const SEARCH = 'GET /v1/payments | PaymentService.SearchPayments';
 
 export const PAYMENTS: Rows = {
   ...bothSides('payments'),
+  'OPTIONS *': [
+    'payer',
+    ({ stack }) => ({ headers: { origin: stack.urls.console, 'access-control-request-method': 'GET' } }),
+  ],
   'GET /v1/audit/cases/:correlationId': ['auditor', decided],
 
   'POST /v1/payments | PaymentService.InitiatePayment': ['payer', randomPayment],
@@ -162,7 +164,7 @@ export const PAYMENTS: Rows = {
   'GET /v1/clearances/:id/uses | ComplianceService.ListClearanceUses': ['officer', clearance],
   'POST /v1/clearances/:id/revoke | ComplianceService.RevokeClearance': [
     'officer',
-    async (fresh) => ({ id: await fresh.clearance(), reason: 'A doubt' }),
+    async (fresh) => ({ ...(await clearance(fresh)), reason: 'A doubt' }),
   ],
   'ComplianceService.ListClearances | ComplianceService.ListStoppedHits': ['auditor'],
   'AccountService.RetrieveTrialBalance | RiskRulesService.RetrieveRiskRules | RiskRulesService.ListRiskRules':

@@ -3,7 +3,7 @@ import type { Fresh } from '../fresh.js';
 
 /**
  * A request's fields. A route takes those that its path names from there, and the others as its query or its body.
- * `body` is sent as it is.
+ * `body` and `headers` are sent as they are.
  */
 export type Fields = Record<string, unknown>;
 

@@ -69,7 +69,7 @@ export function trialsOfAccess(service: Service, table: Table, rows: Trial[], th
   });
 }
 
-function requestOf(operation: string, { body, ...fields }: Fields): Request {
+function requestOf(operation: string, { body, headers, ...fields }: Fields): Request {
   if (!operation.includes(' ')) return { body: fields };
   const given = Object.entries(fields).filter(([, value]) => value !== undefined) as [string, string][];
   const isInPath = ([name]: [string, string]) => operation.split(/[/-]/).includes(`:${name}`);
@@ -78,5 +78,9 @@ function requestOf(operation: string, { body, ...fields }: Fields): Request {
     given.filter((field) => !isInPath(field)),
   ];
   if (operation.startsWith('GET')) return { params, query: String(new URLSearchParams(rest)) };
-  return { params, body: body ?? (rest.length > 0 ? Object.fromEntries(rest) : undefined) };
+  return {
+    params,
+    headers: headers as Request['headers'],
+    body: body ?? (rest.length > 0 ? Object.fromEntries(rest) : undefined),
+  };
 }

@@ -2,6 +2,7 @@ export interface Request {
   /** Values for a route's parameters, by their own name or by that of the segment before them. */
   params?: Record<string, string>;
   query?: string;
+  headers?: Record<string, string> | undefined;
   body?: unknown;
 }
 

@@ -18,11 +18,12 @@ export function routesOf({ log, url }: Pick<ServiceProcess, 'log' | 'url'>): Map
 
 export function route(origin: string, name: string): Operation {
   const [method = '', pattern = ''] = name.split(' ');
-  return async (token, { params = {}, query = '', body } = {}) => {
+  return async (token, { params = {}, query = '', headers, body } = {}) => {
     const isJson = body !== undefined && !(body instanceof FormData || body instanceof Blob);
     const response = await fetch(`${origin}${filled(pattern, params)}?${query}`, {
       method,
       headers: {
+        ...headers,
         ...(token && { authorization: `Bearer ${token}` }),
         ...(isJson && { 'content-type': 'application/json' }),
         ...(body instanceof Blob && { 'content-type': 'application/octet-stream' }),
@@ -37,7 +38,7 @@ export function route(origin: string, name: string): Operation {
 
 export function filled(pattern: string, params: Record<string, string>): string {
   return pattern
-    .replace(/^\*$/, '/')
+    .replace(/^\/?\*$/, '/')
     .replace(/(?<=([\w-]*)\/?):(\w+)/g, (_, before: string, name: string) =>
       encodeURIComponent(params[name] ?? params[before] ?? '1'),
     );
