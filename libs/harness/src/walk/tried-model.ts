@@ -18,6 +18,7 @@ const BPMN = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" x
     <startEvent id="start" flowable:formKey="tried" />
     <sequenceFlow id="to-fork" sourceRef="start" targetRef="fork" />
     <parallelGateway id="fork" />
+    <boundaryEvent id="declined" attachedToRef="far"><errorEventDefinition /></boundaryEvent>
     ${branches.join('\n')}
   </process>
 </definitions>`;
