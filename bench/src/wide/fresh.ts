@@ -13,6 +13,8 @@ import { randomPayment } from '../bank.js';
 import { creditorName } from '../bulk/write-file.js';
 import type { Store } from './store.js';
 
+const STANDING = Array.from({ length: 19 }, creditorName);
+
 export type Side = 'payments' | 'tasks';
 
 /** Makes what an operation needs and uses up, such as a payment that can still be cancelled. */
@@ -153,8 +155,9 @@ export class Fresh {
 
 export const ACQUIRING = { workerId: 'bench', topic: 'far', lockDuration: 'PT1H', numberOfTasks: 1 };
 
+/** All but one stay the same, so that each such list comes into force at once. */
 export function listEntries(): { id: string; name: string }[] {
-  return Array.from({ length: 20 }, (_, index) => ({ id: String(index), name: creditorName() }));
+  return [...STANDING, creditorName()].map((name, index) => ({ id: String(index), name }));
 }
 
 export function listFile(): { name: string; content: string } {

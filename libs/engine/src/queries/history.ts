@@ -51,7 +51,7 @@ const ACTIVITIES: ListingSpec = {
   },
   // Tokens are numbered as they are made, which orders the activities that began in the same instant.
   sorts: {
-    startTime: '(a.started_at, a.instance_id, a.token_id)',
+    startTime: ['a.started_at', 'a.instance_id', 'a.token_id'],
     endTime: 'a.ended_at',
     activityId: 'a.element_id',
   },
@@ -68,7 +68,7 @@ export const historicVariables = new Listing({
     v.key AS name, v.value, i.variable_types ->> v.key AS type`,
   from: 'instances i, json_each(i.variables) v',
   filters: { processInstanceId: byId('i.id'), variableName: byText('v.key = ?') },
-  sorts: { processInstanceId: '(i.id, v.key)', variableName: 'v.key' },
+  sorts: { processInstanceId: ['i.id', 'v.key'], variableName: 'v.key' },
   finish: ({ name, value, type, ...row }) => ({
     ...row,
     variable: { name, value, type: type ?? typeOf(value as Json), scope: 'global' },

@@ -34,8 +34,8 @@ export interface ListingSpec {
   /** Unless `from` has an instance `i`, which decides who sees a row, every caller sees them all. */
   public?: boolean;
   filters: Record<string, Filter>;
-  /** The first is the default, and breaks ties. */
-  sorts: Record<string, string>;
+  /** The first is the default, and breaks ties. An index can serve the first of several columns, but not a row of them. */
+  sorts: Record<string, string | string[]>;
   /** Rows have `variables`, with this scope, which `includeProcessVariables` fills. */
   variables?: DescribedVariable['scope'];
   /** Where a task's own variables are, for `includeTaskLocalVariables`. */
@@ -95,7 +95,7 @@ export class Listing {
         ? `, ${locals.values} AS locals, ${locals.types} AS local_types`
         : '',
     ].join('');
-    const orderBy = [...new Set([sorts[sort], Object.values(sorts)[0]])].map(
+    const orderBy = [...new Set([sorts[sort], Object.values(sorts)[0]].flat())].map(
       (column = '') => `${column} ${order}`,
     );
     const rows = await this.run<Row>(db, query, (bind) => {

@@ -12,6 +12,8 @@ type Bind = (value: Parameter) => string;
 const TIME_LIMIT_S = 5;
 const QUERY_CANCELED = '57014';
 const NEWEST_FIRST = `ORDER BY created_at DESC, ${POSITION} DESC, correlation_id DESC`;
+/** By time, a search for an old file would first read through all payments since. */
+const LAST_LINE_FIRST = 'ORDER BY batch_position DESC';
 
 /** A page of payments, newest first. With `initiator`, only those that it sent. */
 export async function searchPayments(
@@ -48,7 +50,7 @@ export function searchQuery(
   const values: Parameter[] = [];
   const bind: Bind = (value) => `$${values.push(value)}`;
   const filters = filtersOf(search, initiator, bind).join(' AND ');
-  const page = `${NEWEST_FIRST} LIMIT ${bind(search.limit + 1)}`;
+  const page = `${search.file === undefined ? NEWEST_FIRST : LAST_LINE_FIRST} LIMIT ${bind(search.limit + 1)}`;
   const branches = branchesOf(search, bind).map(
     (branch) => `(SELECT * FROM run WHERE ${filters} AND ${branch} ${page})`,
   );
@@ -92,7 +94,9 @@ function filtersOf(search: Search, initiator: string | undefined, bind: Bind): s
   const filters = comparisons.flatMap(([test, value]) =>
     value === undefined ? [] : `${test} ${bind(value)}`,
   );
-  if (search.after) {
+  if (search.after && search.file !== undefined) {
+    filters.push(`batch_position < ${bind(search.after[1])}`);
+  } else if (search.after) {
     const [micros, position, id] = search.after;
     const place = `timestamptz 'epoch' + ${bind(`${micros} microseconds`)}::interval, ${bind(position)}`;
     // The first is what an index can seek to.

@@ -9,9 +9,10 @@ const COUNT = 20_000;
 const START = Date.parse('2026-03-01T00:00:00Z');
 const STATUSES = ['processing', 'in_review', 'rejected', 'cancelled', 'blocked'];
 
-/** Ten at a time share their moment of acceptance, as a file's payments do. Every third such group is a file. */
+/** Ten at a time share their moment of acceptance, as a file's payments do. Every third such group is a file, and 3,000 old ones are another. */
 const PAYMENTS = Array.from({ length: COUNT }, (_, n) => {
   const group = Math.floor(n / 10);
+  const isInLarge = n >= 1_000 && n < 4_000;
   return {
     id: `p-${String(n).padStart(5, '0')}`,
     initiator: n % 400 === 7 ? 'client' : 'somebody',
@@ -19,6 +20,7 @@ const PAYMENTS = Array.from({ length: COUNT }, (_, n) => {
     at: new Date(START + group * 600_000),
     file: group % 3 === 0 ? `file-${group}` : null,
     position: group % 3 === 0 ? (n % 10) + 1 : null,
+    ...(isInLarge && { file: 'large', position: n - 999 }),
     cents: 100 + ((n * 37) % 5_000),
     debtorAccount: n % 2 === 0 ? 'HOT' : `A${n % 301}`,
     creditorAccount: `A${n % 307}`,
@@ -103,6 +105,11 @@ test("a day is the bank's", async () => {
   expect([ids.length, ids.at(-1)]).toEqual([24 * 60, 'p-01380']);
 });
 
+test("a large file's pages give each of its payments once, the last first", async () => {
+  const ids = PAYMENTS.filter(({ file }) => file === 'large').map(({ id }) => id);
+  expect(await found({ file: 'large', limit: 200 }, { pages: 16 })).toEqual(ids);
+});
+
 test('a client finds only what it sent', async () => {
   const own = PAYMENTS.filter(({ initiator }) => initiator === 'client').map(({ id }) => id);
   expect(await found({}, { caller: client, pages: 9 })).toEqual(own);
@@ -142,6 +149,7 @@ describe('a page costs a few rows, whatever the table holds', () => {
       [{ minAmount: '50.90' }],
       [{ from: '2026-03-02', to: '2026-03-02' }],
       [{ file: 'file-3' }],
+      [{ file: 'large' }],
       [{}, 'client'],
     ].map(([search, initiator]) => ({ search, initiator })),
   )('$search $initiator', async ({ search, initiator }) => {
