@@ -23,8 +23,13 @@ const moveOn = sql('UPDATE watchlist SET state = $3 WHERE source = $1 AND state 
 const decide = sql(`
   UPDATE watchlist SET state = $3, decided_by = $4, decided_at = $5, reason = $6 WHERE source = $1 AND version = $2`);
 
+/** An entry's id, with its versions. */
+type ChangedEntry = Record<'id' | 'before' | 'after', string>;
+
 /** The versions of each source's list, and how one comes into force. */
 export class Watchlists {
+  private lastCompared: { key: string; entries: ChangedEntry[] } | undefined;
+
   constructor(
     private readonly db: Database,
     private readonly inForce: ListsInForce,
@@ -78,17 +83,8 @@ export class Watchlists {
   }
 
   async difference(query: z.output<typeof differenceQuery>): Promise<screening.EntryChange[]> {
-    const { source, version, change, after = '', limit } = query;
-    const { baseVersion } = await requireVersion(this.db, source, version);
-    const [old, now] = [
-      await membersOf(this.db, source, baseVersion),
-      await membersOf(this.db, source, version),
-    ];
-    const ids = idsThatWere(change, old, now)
-      .filter((id) => id > after)
-      .sort()
-      .slice(0, limit);
-    const versions = ids.map((id) => ({ id, before: old.get(id) ?? '', after: now.get(id) ?? '' }));
+    const { after = '', limit } = query;
+    const versions = (await this.changedEntries(query)).filter(({ id }) => id > after).slice(0, limit);
     const entries = await entriesAt(
       this.db,
       versions.flatMap((each) => [each.before, each.after]),
@@ -98,6 +94,26 @@ export class Watchlists {
       before: entries.get(each.before),
       after: entries.get(each.after),
     }));
+  }
+
+  /** In the order of their ids. Versions never change, so the next page need not compare the two lists again. */
+  private async changedEntries({
+    source,
+    version,
+    change,
+  }: z.output<typeof differenceQuery>): Promise<ChangedEntry[]> {
+    const key = `${source}@${version} ${change}`;
+    if (this.lastCompared?.key === key) return this.lastCompared.entries;
+    const { baseVersion } = await requireVersion(this.db, source, version);
+    const [old, now] = [
+      await membersOf(this.db, source, baseVersion),
+      await membersOf(this.db, source, version),
+    ];
+    const entries = idsThatWere(change, old, now)
+      .sort()
+      .map((id) => ({ id, before: old.get(id) ?? '', after: now.get(id) ?? '' }));
+    this.lastCompared = { key, entries };
+    return entries;
   }
 
   private async addVersion(
