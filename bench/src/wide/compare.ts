@@ -15,6 +15,8 @@ import { timeViews } from './views.js';
 
 /** A day's payments at a small bank. `Store` keeps everything else in step with them. */
 const USUAL = 10_000;
+/** Enough for an open and a decided hit. */
+const LEAST = 500;
 
 /** Every route, RPC, command and view, and start-up: on a usual store, and again once it has grown tenfold. */
 export default async function compareWide(scale: number): Promise<Figure[]> {
@@ -47,7 +49,7 @@ export default async function compareWide(scale: number): Promise<Figure[]> {
     return { timings, upMs };
   }
 
-  const size = Math.ceil(USUAL * scale);
+  const size = Math.max(LEAST, Math.ceil(USUAL * scale));
   const [usual, large] = [await timeAt(size), await timeAt(size * 10)];
   const results = [...usual.timings].map(([kind, timing]) =>
     figuresOf(kind, timing, large.timings.get(kind) as Timing),

@@ -139,7 +139,7 @@ const ASKS: Record<string, Record<string, Ask>> = {
   },
 };
 
-export const DOMAINS: Rows<Domains> = Object.fromEntries([
+export const DOMAINS = Object.fromEntries([
   ...Object.entries(FIRST).map(([name, ask]) => [name, ['domains', () => ask(newId())]]),
   ...Object.entries(ASKS).flatMap(([service, asks]) =>
     Object.entries(asks).map(([method, ask]) => [`${service}.${method}`, ['domains', ask]]),

@@ -58,14 +58,18 @@ export async function timeDomains(
   const admin = stopping.adopt(new pg.Client(databaseUrl('postgres')), (client) => client.end());
   await admin.connect();
   await admin.query('CREATE DATABASE copy TEMPLATE countersign STRATEGY FILE_COPY');
-  stopping.defer(async () => void (await admin.query('DROP DATABASE copy WITH (FORCE)')));
+  stopping.defer(async () => {
+    await admin.query('DROP DATABASE copy WITH (FORCE)');
+  });
 
   const env = {
     ...stack.environment('payments'),
     COUNTERSIGN_DATABASE_URL: databaseUrl('copy'),
     NODE_OPTIONS: ANNOUNCE_ROUTES,
   };
-  const node = stopping.adopt(new ServiceProcess('domains', env), async (one) => void (await one.stop()));
+  const node = stopping.adopt(new ServiceProcess('domains', env), async (one) => {
+    await one.stop();
+  });
   const service = stopping.use(await reach(await node.start(), await signTokens(stack)));
   const call = (async (name, body) =>
     JSON.parse(await succeed(service, name, 'domains', { body })) as unknown) as Domains['call'];
