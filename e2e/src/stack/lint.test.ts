@@ -60,3 +60,10 @@ test.each(['empty.bpmn', 'empty.form', 'empty.dmn'])('%s is an error that names 
     stdout: expect.stringContaining(`${name}:1: error`),
   });
 });
+
+test('a command starts without loading zod', async () => {
+  const { stderr } = await runCli(['--help'], { NODE_DEBUG: 'esm' });
+  expect(['commander', 'zod'].filter((name) => stderr.includes(`node_modules/${name}/`))).toEqual([
+    'commander',
+  ]);
+});

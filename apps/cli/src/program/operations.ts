@@ -1,4 +1,4 @@
-import { wholeNumber } from '@countersign/runtime';
+import { wholeNumber } from '@countersign/runtime/light';
 import { Argument, Option, type Command } from 'commander';
 import { run } from './run.js';
 

@@ -1,4 +1,4 @@
-import { packageVersion } from '@countersign/runtime';
+import { packageVersion } from '@countersign/runtime/light';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { addAccountCommands } from './accounts.js';
 import { addComplianceCommands } from './compliance.js';

@@ -1,5 +1,5 @@
 import { DEFAULT_PORT_BASE } from '@countersign/local-stack';
-import { wholeNumber } from '@countersign/runtime';
+import { wholeNumber } from '@countersign/runtime/light';
 import { Option, type Command } from 'commander';
 import { run } from './run.js';
 

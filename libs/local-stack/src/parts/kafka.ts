@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { packageRoot } from '@countersign/runtime/package-root';
+import { packageRoot } from '@countersign/runtime/light';
 import { execute } from '../processes/execute.js';
 import { assertListening } from '../processes/ports.js';
 import { findKafka } from '../programs/programs.js';

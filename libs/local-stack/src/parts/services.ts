@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '@countersign/runtime/package-root';
+import { packageRoot } from '@countersign/runtime/light';
 import { DEMO_MODEL_GRANTS } from '../demo/accounts.js';
 import { LOOPBACK } from '../processes/ports.js';
 import type { Launch } from '../processes/supervised-process.js';

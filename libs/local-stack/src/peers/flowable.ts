@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { packageRoot } from '@countersign/runtime/package-root';
+import { packageRoot } from '@countersign/runtime/light';
 import { probeHttp } from '../parts/part.js';
 import { LOOPBACK, freePortBase } from '../processes/ports.js';
 import { SupervisedProcess } from '../processes/supervised-process.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { packageRoot } from '@countersign/runtime/package-root';
+import { packageRoot } from '@countersign/runtime/light';
 import { execute } from '../processes/execute.js';
 import type { Account } from '../processes/unprivileged.js';
 import type { Progress } from '../progress.js';

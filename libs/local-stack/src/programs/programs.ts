@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { packageRoot } from '@countersign/runtime/package-root';
+import { packageRoot } from '@countersign/runtime/light';
 import { execute } from '../processes/execute.js';
 import type { Account } from '../processes/unprivileged.js';
 import type { Progress } from '../progress.js';
