@@ -4,7 +4,9 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.util.Map;
 import org.flowable.common.engine.impl.identity.Authentication;
+import org.flowable.engine.RuntimeService;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -42,6 +44,18 @@ public class Peer {
   @Bean
   ExecutorPool executorPool(ThreadPoolTaskExecutor applicationTaskExecutor, HikariDataSource connections) {
     return new ExecutorPool(applicationTaskExecutor, connections);
+  }
+
+  @Bean
+  Starter starter(RuntimeService runtime) {
+    return new Starter(runtime);
+  }
+
+  /** Builds the backlog of the benchmark `jobs` many instances to a transaction, which is not timed. */
+  public record Starter(RuntimeService runtime) {
+    public void start(String key, int count) {
+      for (int started = 0; started < count; started++) runtime.startProcessInstanceByKey(key, Map.of("amount", 1));
+    }
   }
 
   /** The steps of a payment in the benchmark `split`. */

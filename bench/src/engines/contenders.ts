@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import {
   SupervisedProcess,
+  TASKS_NODE_FLAGS,
   probeHttp,
   startFlowable,
   startStack,
@@ -46,7 +47,7 @@ export const COUNTERSIGN: Kind = {
       'The task service',
       {
         command: process.execPath,
-        args: [join(packageRoot(), 'dist', 'tasks.js')],
+        args: [...TASKS_NODE_FLAGS, join(packageRoot(), 'dist', 'tasks.js')],
         options: { env },
         stopSignal: 'SIGTERM',
         probe: () => probeHttp(`${url}/health/live`),

@@ -1,16 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sketch } from '@countersign/bpmn';
+import pLimit from 'p-limit';
 import { figure, type Figure } from '../figure.js';
 import { COUNTERSIGN, Contender, FLOWABLE } from './contenders.js';
 
 const BACKLOG = 100_000;
 /** These jobs go first and are not timed, so that a JVM is warm. */
 const WARM_UP = 30_000;
-const STARTERS = 16;
+const LOT = 100;
 const STALLED_MS = 120_000;
 
 const WORK = 'flowable:expression="${amount + 1}" flowable:resultVariableName="total"';
-export const MODELS = {
+const MODELS = {
   'async jobs': [
     `<serviceTask id="work" flowable:async="true" ${WORK}/><endEvent id="end"/>`,
     'start -> work -> end',
@@ -40,7 +41,7 @@ export default async function compareJobs(scale = 1): Promise<Figure[]> {
 }
 
 /** The backlog grows while the executor is off, and the engine is then started again with it on. */
-export async function timeBacklog(
+async function timeBacklog(
   contender: Contender,
   parts: string[],
   size: number,
@@ -48,13 +49,9 @@ export async function timeBacklog(
 ): Promise<number> {
   await contender.start({ runsJobs: false });
   await contender.api.deploy('backlog', ...parts);
-  let unstarted = size + warmUp;
-  await Promise.all(
-    Array.from({ length: STARTERS }, async () => {
-      while (unstarted-- > 0) await contender.api.start('backlog', { amount: 1 });
-    }),
-  );
+  await startMany(contender, size + warmUp);
   await contender.expect('jobs', size + warmUp);
+  const endedBefore = await contender.count('ended');
   await contender.db.query('VACUUM ANALYZE');
 
   await contender.start({ runsJobs: true });
@@ -62,11 +59,26 @@ export async function timeBacklog(
   const to = await untilLeft(contender, 0);
   if (from.left < size / 2)
     throw new Error(`${contender.kind.name} was done too soon to be timed. Use a larger scale.`);
-  await contender.expect('ended', size + warmUp);
+  await contender.expect('ended', endedBefore + size + warmUp);
   await contender.stop();
   const perSecond = (from.left * 1_000) / (to.at - from.at);
   console.log(`${contender.kind.name}: ${perSecond.toFixed(0)} jobs a second`);
   return perSecond;
+}
+
+/** Flowable would take longer to start them one by one than to run their jobs. */
+async function startMany({ api, kind }: Contender, count: number): Promise<void> {
+  if (kind !== FLOWABLE) {
+    await pLimit(16).map(Array.from({ length: count }), () => api.start('backlog', { amount: 1 }));
+    return;
+  }
+  await api.deploy(
+    'many',
+    `<serviceTask id="all" flowable:expression="\${starter.start('backlog', count)}"/><endEvent id="end"/>`,
+    'start -> all -> end',
+  );
+  const lots = Array.from({ length: Math.ceil(count / LOT) }, (_, lot) => Math.min(LOT, count - lot * LOT));
+  await pLimit(4).map(lots, (size) => api.start('many', { count: size }));
 }
 
 async function untilLeft(contender: Contender, most: number): Promise<{ left: number; at: number }> {

@@ -5,12 +5,13 @@ import { COUNTERSIGN, Contender, FLOWABLE } from './contenders.js';
 import { variablesOf, type ProcessApi } from './rest.js';
 
 const CLIENTS = 16;
-const WARM_UP_ROUNDS = { least: 4, most: 15 };
+const WARM_UP_ROUNDS = { least: 4, most: 16 };
 const ROUND_S = 20;
-const ROUNDS = 3;
+/** Short turns, so that the machine's slow spells fall on both alike. */
+const TURNS = { count: 6, seconds: 10 };
 
 /** Flowable ignores `differentFrom`, and so has less to check. */
-export const APPROVAL = [
+const APPROVAL = [
   '<userTask id="first" name="First approval" flowable:candidateGroups="compliance"/>',
   '<userTask id="second" name="Second approval" flowable:candidateGroups="compliance" countersign:differentFrom="first"/>',
   '<exclusiveGateway id="approved"/><endEvent id="accepted"/><endEvent id="rejected"/>',
@@ -29,8 +30,8 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
       const warmUp = await warm(contender, ROUND_S * scale);
       runs.push({ contender, emptyBytes, warmUp, rounds: [] as Round[] });
     }
-    for (let round = 0; round < ROUNDS; round++)
-      for (const { contender, rounds } of runs) rounds.push(await load(contender, ROUND_S * scale));
+    for (let round = 0; round < TURNS.count; round++)
+      for (const { contender, rounds } of runs) rounds.push(await load(contender, TURNS.seconds * scale));
 
     const results = [];
     for (const { contender, emptyBytes, warmUp, rounds } of runs) {
@@ -62,17 +63,17 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
   });
 }
 
-/** Until two rounds in a row have been no more than 3% faster than all before them. */
+/** Until three rounds in a row have been no more than 3% faster than all before them. */
 async function warm(contender: Contender, seconds: number): Promise<Round[]> {
   const rounds: Round[] = [];
   const best = (among: Round[]) => Math.max(...among.map(({ perSecond }) => perSecond));
   const isRising = () =>
-    rounds.length < WARM_UP_ROUNDS.least || best(rounds.slice(-2)) > 1.03 * best(rounds.slice(0, -2));
+    rounds.length < WARM_UP_ROUNDS.least || best(rounds.slice(-3)) > 1.03 * best(rounds.slice(0, -3));
   while (isRising() && rounds.length < WARM_UP_ROUNDS.most) rounds.push(await load(contender, seconds));
   return rounds;
 }
 
-export async function load({ api, kind, db }: Contender, seconds: number): Promise<Round> {
+async function load({ api, kind, db }: Contender, seconds: number): Promise<Round> {
   const round = await closedLoop(
     { clients: CLIENTS, seconds },
     () => approve(api),

@@ -61,6 +61,10 @@ const greet = (kafka) => kafka.send('topic', [{ key: 'key', value: Buffer.from('
     await expect(greet(cluster(client, client))).rejects.toThrow(/self-signed certificate/);
   });
 
+  test('is not spoken to in the clear by a client that was given only its key', async () => {
+    await expect(greet(cluster({}, { key: client.key }))).rejects.toThrow(/self-signed certificate/);
+  });
+
   test('refuses a client with no certificate', async () => {
     await expect(greet(cluster(broker))).rejects.toThrow(/certificate required/);
   });

@@ -10,6 +10,9 @@ import { AUDIENCE, CONSOLE_CLIENT, ROLES_CLAIM } from '../sign-in/users.js';
 import type { Service } from '../stack/secrets.js';
 import { probeHttp, type Part, type Site } from './part.js';
 
+/** On a large machine V8 lets garbage grow to several times the task service's 50 MiB of live objects. */
+export const TASKS_NODE_FLAGS = ['--max-semi-space-size=16', '--heap-growing-percent=30'];
+
 export const signIn: Part = {
   title: 'The sign-in provider',
   logName: 'sign-in',
@@ -78,6 +81,7 @@ function launchService(site: Site, service: Service): Promise<Launch> {
     `${service}.js`,
     `${site.urls[service]}/health/ready`,
     serviceEnvironment(site, service),
+    service === 'tasks' ? TASKS_NODE_FLAGS : [],
   );
 }
 
@@ -86,12 +90,13 @@ async function launchBundle(
   name: string,
   readyUrl: string,
   env: NodeJS.ProcessEnv,
+  nodeFlags: string[] = [],
 ): Promise<Launch> {
   const bundle = join(packageRoot(), 'dist', name);
   if (!existsSync(bundle)) throw new Error(`${bundle} is missing. Run "npm run build".`);
   return {
     command: await findNode(site),
-    args: ['--enable-source-maps', bundle],
+    args: ['--enable-source-maps', ...nodeFlags, bundle],
     options: {
       env: { NODE_COMPILE_CACHE: `${cacheFolder()}-compiled`, ...process.env, ...site.env, ...env },
     },

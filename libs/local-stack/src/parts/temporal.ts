@@ -16,6 +16,10 @@ const DYNAMIC_CONFIG = {
   'matching.numTaskqueueWritePartitions': 1,
   // At the default of 20, every task waits about 50 ms to be dispatched.
   'history.transferProcessorMaxPollRPS': 1000,
+  // As on a cluster. The development server would read the search attributes' definitions from its store 11 times a payment.
+  'system.forceSearchAttributesCacheRefreshOnRead': false,
+  // So that a new server soon knows them.
+  'system.namespaceCacheRefreshInterval': '500ms',
   // By default no timer fires in less than a second.
   'history.timerProcessorMaxTimeShift': '10ms',
 };
@@ -50,12 +54,11 @@ export const temporal: Part = {
       options: { cwd: home },
       stopSignal: 'SIGINT',
       async probe() {
-        // The server registers the attributes after it has begun to answer.
-        const known = await probeHttp(
-          `${httpUrl(ports.temporalHttp)}/api/v1/namespaces/default/search-attributes`,
+        // The server registers the attributes after it has begun to answer, and until then refuses this query.
+        const query = encodeURIComponent(SEARCH_ATTRIBUTES.map((name) => `${name} = "x"`).join(' AND '));
+        await probeHttp(
+          `${httpUrl(ports.temporalHttp)}/api/v1/namespaces/default/workflow-count?query=${query}`,
         );
-        const missing = SEARCH_ATTRIBUTES.find((name) => !known.includes(`"${name}"`));
-        if (missing) throw new Error(`the search attribute ${missing} is not registered`);
         await probeHttp(urls.temporalWeb);
       },
     };
