@@ -53,7 +53,7 @@ export const MUTANTS: Mutant[] = [
   { name: 'inbox-saga-request', seed: 2, edits: [requestState] },
   { name: 'inbox-withdrawal', seed: 5, edits: [withdrawalState] },
   { name: 'inbox-ending', seed: 1, edits: [endingState] },
-  { name: 'signature', seed: 5, edits: [editOf('seam/src/envelope.ts')('keys.verify(signed);')] },
+  { name: 'signature', seed: 5, edits: [editOf('seam/src/messages/envelope.ts')('keys.verify(signed);')] },
   {
     name: 'counting',
     seed: 1300,
