@@ -41,7 +41,8 @@ export async function openLoop(
   const calls: Promise<number>[] = [];
   for (let sent = 0; sent < perSecond * seconds; sent++) {
     const dueAt = start + (sent * 1_000) / perSecond;
-    if (dueAt > performance.now()) await setTimeout(dueAt - performance.now());
+    const earlyMs = dueAt - performance.now();
+    if (earlyMs > 0) await setTimeout(earlyMs);
     const call = send().then(() => performance.now() - dueAt);
     call.catch(() => undefined);
     calls.push(call);
