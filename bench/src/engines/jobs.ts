@@ -9,6 +9,8 @@ const BACKLOG = 100_000;
 const WARM_UP = 30_000;
 const LOT = 100;
 const STALLED_MS = 120_000;
+/** Our turn is short enough to fall in one fast spell of the machine, so we take two, and the slower counts. */
+const TURNS = [COUNTERSIGN, FLOWABLE, COUNTERSIGN];
 
 const WORK = 'flowable:expression="${amount + 1}" flowable:resultVariableName="total"';
 const MODELS = {
@@ -28,11 +30,12 @@ export default async function compareJobs(scale = 1): Promise<Figure[]> {
   const [size, warmUp] = [Math.round(BACKLOG * scale), Math.round(WARM_UP * scale)];
   const figures = [];
   for (const [name, parts] of Object.entries(MODELS)) {
-    const [ours = 0, peer = 0] = await Contender.use([COUNTERSIGN, FLOWABLE], async (...contenders) => {
+    const [before = 0, peer = 0, after = 0] = await Contender.use(TURNS, async (...contenders) => {
       const rates = [];
       for (const contender of contenders) rates.push(await timeBacklog(contender, parts, size, warmUp));
       return rates;
     });
+    const ours = Math.min(before, after);
     figures.push(
       figure(`jobs: ${name} a second, backlog of ${size}`, ours, peer, ours / peer, { atLeast: 3 }),
     );
