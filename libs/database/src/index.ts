@@ -1,3 +1,4 @@
+export { queryWith, type Bind } from './bind.js';
 export { Database } from './database.js';
 export { gather } from './gather.js';
 export { listWrite, rowWrite, sendMerged, type Write } from './merging.js';

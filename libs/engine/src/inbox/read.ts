@@ -1,5 +1,4 @@
-import type { Queryable, Transaction } from '@countersign/database';
-import { queryWith, type Bind } from '../queries/bind.js';
+import { queryWith, type Bind, type Queryable, type Transaction } from '@countersign/database';
 import type { Selection } from './views.js';
 
 /** Each has an index within a lane. */

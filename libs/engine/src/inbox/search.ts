@@ -1,5 +1,4 @@
-import type { Queryable } from '@countersign/database';
-import { queryWith } from '../queries/bind.js';
+import { queryWith, type Queryable } from '@countersign/database';
 import { AHEAD, ORDERS, RANKS, heads, keysOf, testsOf, type Found, type Window } from './read.js';
 import type { Selection } from './views.js';
 import { wordsOf } from './words.js';

@@ -1,6 +1,6 @@
 import { Roles, hasRole, type Caller } from '@countersign/auth';
+import type { Bind } from '@countersign/database';
 import { principal, principalsOf, sightOf, visibleTo } from '../access.js';
-import type { Bind } from '../queries/bind.js';
 import type { Lane } from './lanes.js';
 
 export const VIEWS = ['to-do', 'mine', 'groups', 'overdue', 'all'] as const;

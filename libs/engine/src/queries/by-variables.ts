@@ -1,6 +1,6 @@
 import { whyUnstorable } from '@countersign/bpmn';
+import type { Bind } from '@countersign/database';
 import { z } from 'zod';
-import type { Bind } from './bind.js';
 import { time, type Filter } from './filters.js';
 
 /** SQL for a JSON object of variables, and for the object of their declared types. */

@@ -1,8 +1,7 @@
-import type { Parameter } from '@countersign/database';
+import type { Bind, Parameter } from '@countersign/database';
 import { commaList, plainText } from '@countersign/runtime';
 import { z } from 'zod';
 import { asUuid } from '../ids.js';
-import type { Bind } from './bind.js';
 
 /** One query parameter. Values come as text from a URL, or typed from a JSON body. */
 export interface Filter {

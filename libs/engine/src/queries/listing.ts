@@ -1,11 +1,10 @@
 import type { Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
-import type { Queryable } from '@countersign/database';
+import { queryWith, type Bind, type Queryable } from '@countersign/database';
 import { parseOrRefuse } from '@countersign/runtime';
 import { z } from 'zod';
 import { visibleTo } from '../access.js';
 import { notFound } from '../denial.js';
-import { queryWith, type Bind } from './bind.js';
 import type { VariableColumns } from './by-variables.js';
 import { flag, integer, type Filter } from './filters.js';
 import { describeVariables, type DescribedVariable } from './variables.js';

@@ -1,7 +1,7 @@
 import type { Caller } from '@countersign/auth';
+import type { Bind } from '@countersign/database';
 import { z } from 'zod';
 import { principal, principalsOf, sightOf, visibleTo } from '../access.js';
-import type { Bind } from './bind.js';
 import { OF_INSTANCE, OF_TASK, byVariables } from './by-variables.js';
 import {
   OF_DEFINITION,

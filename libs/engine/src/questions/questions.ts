@@ -1,5 +1,5 @@
 import type { Caller } from '@countersign/auth';
-import { sql, type Queryable } from '@countersign/database';
+import { queryWith, sql, type Queryable } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
 import { principal, visibleTo } from '../access.js';
@@ -7,7 +7,6 @@ import type { EngineContext } from '../context.js';
 import { notFound } from '../denial.js';
 import { asUuid } from '../ids.js';
 import { summaryOf } from '../inbox/summary.js';
-import { queryWith } from '../queries/bind.js';
 import { workOn } from '../tasks/open-task.js';
 import type { Review } from '../tasks/review.js';
 import { TOPICS, type Topic } from './topics.js';

@@ -1,8 +1,8 @@
 import type { Caller } from '@countersign/auth';
+import { queryWith } from '@countersign/database';
 import { sightOf, visibleTo } from '../access.js';
 import type { EngineContext } from '../context.js';
 import { mayStart } from '../instances/startable.js';
-import { queryWith } from '../queries/bind.js';
 
 /** A model shows how the bank decides. It is for those who look after models, could start it, or can see it at work. */
 export async function maySeeDefinition(

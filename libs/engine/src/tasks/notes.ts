@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { Caller } from '@countersign/auth';
+import { queryWith } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { v7 as orderedUuid } from 'uuid';
 import { visibleTo } from '../access.js';
 import type { EngineContext } from '../context.js';
 import { notAllowed, notFound } from '../denial.js';
 import { asUuid } from '../ids.js';
-import { queryWith } from '../queries/bind.js';
 import { workOn } from './open-task.js';
 
 export type NoteKind = 'comment' | 'attachment';

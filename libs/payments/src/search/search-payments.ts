@@ -1,4 +1,4 @@
-import { sqlState, type Database, type Parameter } from '@countersign/database';
+import { queryWith, sqlState, type Bind, type Database, type Parameter } from '@countersign/database';
 import { pageOf } from '@countersign/domain-kit';
 import { Refusal } from '@countersign/runtime';
 import { RUN_COLUMNS, type Run } from '@countersign/saga-host';
@@ -7,7 +7,6 @@ import { AMOUNT, POSITION, field } from './expressions.js';
 import type { Search } from './search-request.js';
 
 type Found = Run & { micros: string };
-type Bind = (value: Parameter) => string;
 
 const TIME_LIMIT_S = 5;
 const QUERY_CANCELED = '57014';
@@ -21,11 +20,10 @@ export async function searchPayments(
   search: Search,
   initiator: string | undefined,
 ): Promise<{ runs: Run[]; next: string | undefined }> {
-  const { text, values } = searchQuery(search, initiator);
   const rows = await db
     .transaction((tx) => {
       tx.send(`SET LOCAL statement_timeout = '${TIME_LIMIT_S}s'`);
-      return tx.query<Found>(text, values);
+      return queryWith<Found>(tx, (bind) => searchQuery(search, initiator, bind));
     })
     .catch((error: unknown) => {
       if (sqlState(error) !== QUERY_CANCELED) throw error;
@@ -43,21 +41,15 @@ export async function searchPayments(
 }
 
 /** One branch for each index that can give its rows in order, so that each stops after a page. */
-export function searchQuery(
-  search: Search,
-  initiator: string | undefined,
-): { text: string; values: Parameter[] } {
-  const values: Parameter[] = [];
-  const bind: Bind = (value) => `$${values.push(value)}`;
+export function searchQuery(search: Search, initiator: string | undefined, bind: Bind): string {
   const filters = filtersOf(search, initiator, bind).join(' AND ');
   const page = `${search.file === undefined ? NEWEST_FIRST : LAST_LINE_FIRST} LIMIT ${bind(search.limit + 1)}`;
   const branches = branchesOf(search, bind).map(
     (branch) => `(SELECT * FROM run WHERE ${filters} AND ${branch} ${page})`,
   );
-  const text = `
+  return `
     SELECT ${RUN_COLUMNS}, (extract(epoch FROM created_at) * 1000000)::bigint AS micros
     FROM (${branches.join(' UNION ALL ')}) run ${page}`;
-  return { text, values };
 }
 
 function branchesOf({ status, account }: Search, bind: Bind): string[] {

@@ -1,3 +1,4 @@
+import { queryWith } from '@countersign/database';
 import { cursorOf } from '@countersign/domain-kit';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
@@ -153,12 +154,15 @@ describe('a page costs a few rows, whatever the table holds', () => {
       [{}, 'client'],
     ].map(([search, initiator]) => ({ search, initiator })),
   )('$search $initiator', async ({ search, initiator }) => {
-    const { text, values } = searchQuery(parseSearch({ ...search, limit: 20 }, 'UTC'), initiator);
+    const parsed = parseSearch({ ...search, limit: 20 }, 'UTC');
     const [
       {
         'QUERY PLAN': [{ Plan }],
       },
-    ] = await bank.db.query(`EXPLAIN (ANALYZE, FORMAT JSON) ${text}`, values);
+    ] = await queryWith(
+      bank.db,
+      (bind) => `EXPLAIN (ANALYZE, FORMAT JSON) ${searchQuery(parsed, initiator, bind)}`,
+    );
     expect(rowsRead(Plan)).toBeLessThan(COUNT / 40);
   });
 });

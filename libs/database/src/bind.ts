@@ -1,4 +1,4 @@
-import { sql, type Parameter, type Queryable } from '@countersign/database';
+import { sql, type Parameter, type Queryable } from './statement.js';
 
 /** Adds a parameter to the statement that is being written, and gives its placeholder. */
 export type Bind = (value: Parameter) => string;
