@@ -14,6 +14,11 @@ export default async function buildWorkflows(entryPoint, output) {
     webpackConfigHook: (config) => ({
       ...config,
       resolve: { ...config.resolve, alias: { ...config.resolve.alias, ...libraries } },
+      // Or webpack would drop the preloading, as an unused import from a package that has no side effects.
+      module: {
+        ...config.module,
+        rules: [...config.module.rules, { include: fromRoot(entryPoint), sideEffects: true }],
+      },
     }),
   });
   writeAtomically(fromRoot(output), code);

@@ -36,7 +36,13 @@ export async function startTutorial(stack: Stack): Promise<Tutorial> {
     taskQueue: TASK_QUEUE,
     workflowsPath: WORKFLOWS,
     // As ours are.
-    bundlerOptions: { preloadModules: [WORKFLOWS] },
+    bundlerOptions: {
+      preloadModules: [WORKFLOWS],
+      webpackConfigHook: (config) => ({
+        ...config,
+        optimization: { ...config.optimization, sideEffects: false },
+      }),
+    },
     activities: tutorialActivities(connected.domains),
   });
   const running = worker.run();

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { STORIES } from '@countersign/payment-sagas';
 import { packageRoot } from '@countersign/runtime';
@@ -26,6 +27,13 @@ async function failuresOf(histories) {
 
 test("F9: every stored history, of an ended saga or of one in review, replays on today's code", async () => {
   expect(await failuresOf(stored)).toEqual([]);
+});
+
+test('the bundle loads its workflows once, not for each run', async () => {
+  const [preloading] = /function preloadModules\(\) \{[^}]*\}/.exec(
+    await readFile(workflowBundle.codePath, 'utf8'),
+  );
+  expect(preloading).toContain('payment-sagas/src/workflows.ts');
 });
 
 test('a history of a story that has changed since does not', async () => {
