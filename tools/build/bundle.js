@@ -35,6 +35,8 @@ export function compile(options) {
     platform: 'node',
     format: 'esm',
     target: 'node20.19',
+    // Node.js has had these since version 10. esbuild would turn each literal into a call of `new RegExp`.
+    supported: { 'regexp-unicode-property-escapes': true },
     // Nest, TypeORM's migrations and Temporal's failures all go by the names of classes.
     keepNames: true,
     // package.json declares the libraries free of side effects, which lets a command load only what it uses.
