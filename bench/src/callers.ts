@@ -1,11 +1,9 @@
-import { once } from 'node:events';
-import { Agent, request, type IncomingMessage } from 'node:http';
-import { json } from 'node:stream/consumers';
 import type { NewPayment } from '@countersign/client';
 import { payments } from '@countersign/contracts';
 import type { Stack } from '@countersign/local-stack';
 import { connect } from '@countersign/rpc';
 import type { ServiceError } from '@grpc/grpc-js';
+import { HttpClient } from './http-client.js';
 
 type Answer = { status?: unknown } | undefined;
 
@@ -41,27 +39,19 @@ export async function grpcCaller(stack: Stack): Promise<Caller> {
   };
 }
 
-/** On `node:http`, since the load shares its cores with what it measures, and `fetch` takes several times more. */
 export async function restCaller(stack: Stack): Promise<Caller> {
-  const agent = new Agent({ keepAlive: true });
-  const headers = {
-    authorization: `Bearer ${await stack.token('client')}`,
-    'content-type': 'application/json',
-  };
-  async function send(payment: NewPayment): Promise<[IncomingMessage, Answer]> {
-    const call = request(`${stack.urls.payments}/v1/payments`, { method: 'POST', agent, headers });
-    const [response] = (await once(call.end(JSON.stringify(payment)), 'response')) as [IncomingMessage];
-    return [response, (await json(response)) as Answer];
-  }
+  const http = new HttpClient(stack.urls.payments);
+  const signedIn = { authorization: `Bearer ${await stack.token('client')}` };
+  const send = (payment: NewPayment) => http.send('/v1/payments', signedIn, payment);
   return {
-    settle: (payment) => untilEnded(async () => (await send(payment))[1]),
+    settle: (payment) => untilEnded(async () => JSON.parse((await send(payment)).text) as Answer),
     async offer(payment) {
-      const [{ statusCode = 0, headers: told }, answer] = await send(payment);
-      if (statusCode === 429 && told['retry-after']) return false;
-      if (statusCode < 300) return true;
-      throw new Error(`Expected a payment or a 429, but got ${JSON.stringify(answer)}.`);
+      const { status, headers, text } = await send(payment);
+      if (status === 429 && headers['retry-after']) return false;
+      if (status < 300) return true;
+      throw new Error(`Expected a payment or a 429, but got ${text}.`);
     },
-    close: () => agent.destroy(),
+    close: () => http.close(),
   };
 }
 

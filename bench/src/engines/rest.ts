@@ -1,36 +1,23 @@
-import { once } from 'node:events';
-import { Agent, request, type IncomingMessage } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { sketch } from '@countersign/bpmn';
+import { HttpClient } from '../http-client.js';
 
 export type SignIn = (user: string) => Promise<Record<string, string>>;
 
-/** The one client of both engines. It is on `node:http`, since the load shares its cores with what it measures. */
+/** The one client of both engines. */
 export class ProcessApi {
-  private readonly agent = new Agent({ keepAlive: true });
-  private readonly port: string;
+  private readonly http: HttpClient;
 
   constructor(
     private readonly url: string,
     private readonly signIn: SignIn,
   ) {
-    this.port = new URL(url).port;
+    this.http = new HttpClient(url);
   }
 
   async call<Answer>(user: string, path: string, body?: object): Promise<Answer> {
-    const call = request({
-      host: '127.0.0.1',
-      port: this.port,
-      path: `/process-api/${path}`,
-      method: body ? 'POST' : 'GET',
-      agent: this.agent,
-      headers: { ...(await this.signIn(user)), ...(body && { 'content-type': 'application/json' }) },
-    });
-    const [response] = (await once(call.end(body && JSON.stringify(body)), 'response')) as [IncomingMessage];
-    const answer = await text(response);
-    if ((response.statusCode ?? 500) >= 300)
-      throw new Error(`${path} answered ${response.statusCode}: ${answer}`);
-    return (answer ? JSON.parse(answer) : undefined) as Answer;
+    const { status, text } = await this.http.send(`/process-api/${path}`, await this.signIn(user), body);
+    if (status >= 300) throw new Error(`${path} answered ${status}: ${text}`);
+    return (text ? JSON.parse(text) : undefined) as Answer;
   }
 
   async deploy(key: string, ...parts: string[]): Promise<void> {
@@ -54,7 +41,7 @@ export class ProcessApi {
   }
 
   close(): void {
-    this.agent.destroy();
+    this.http.close();
   }
 }
 
