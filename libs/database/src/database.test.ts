@@ -114,3 +114,23 @@ test('calls share a write, never with the same key, and a bad one fails alone', 
   expect([batches[0], batches.at(-1)]).toEqual([[1, 2, -3, 4], [2]]);
   expect(await stored()).toEqual([1, 2, 4]);
 });
+
+test('lookups that are asked for together share a connection, fail alone, and give it back', async () => {
+  const ask = (divisor) =>
+    db.lookups.query(sql('SELECT pg_backend_pid() AS pid, 12 / $1::int AS part'), [divisor]);
+  // More rounds than the pool has connections.
+  for (let round = 0; round < 12; round++) {
+    const [first, failed, last] = await Promise.allSettled([3, 0, 4].map(ask));
+    expect(failed.reason).toMatchObject({ code: '22012' });
+    expect([first.value, last.value]).toEqual([4, 3].map((part) => [{ pid: first.value[0].pid, part }]));
+  }
+  const many = await Promise.all(Array.from({ length: 100 }, () => ask(1)));
+  expect(new Set(many.map(([{ pid }]) => pid)).size).toBeGreaterThan(1);
+});
+
+test('lookups all fail if there is no connection to be had', async () => {
+  const closed = await open();
+  await closed.close();
+  const outcomes = await Promise.allSettled([1, 2].map(() => closed.lookups.query('SELECT 1')));
+  expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'rejected']);
+});

@@ -1,6 +1,7 @@
 import { log } from '@countersign/runtime';
 import type { PoolClient } from 'pg';
 import { DataSource, type DataSourceOptions } from 'typeorm';
+import { Lookups } from './lookups.js';
 import { migrate, type MigrationClass } from './migrations.js';
 import { isContention } from './sql-state.js';
 import type { Parameter, Queryable, Statement } from './statement.js';
@@ -26,6 +27,7 @@ export class Database implements Queryable {
   private constructor(
     readonly orm: DataSource,
     readonly wakeups: Wakeups,
+    readonly lookups: Queryable = new Lookups(orm),
   ) {}
 
   /** Migrates, then connects. */

@@ -90,25 +90,16 @@ export class GroupCommit<Target> {
   private async runAll(tx: Transaction, group: Member<Target>[]): Promise<(() => void)[]> {
     // Or PostgreSQL would plan each statement afresh whenever its arrays are short.
     if (group.length > 1) tx.send(KEEP_PLANS);
-    const locking = group.filter(({ target }) => target !== undefined);
-    const rows =
-      locking.length > 0
-        ? await this.lockAll(
-            tx,
-            locking.map(({ target }) => target as Target),
-          )
-        : [];
-    // Of several on one instance, the first has it.
-    const holders = new Map(
-      locking.map((member, at) => [rows[at]?.id, { member, row: rows[at] }] as const).reverse(),
+    const locked = this.lock(
+      tx,
+      group.filter(({ target }) => target !== undefined),
     );
-    const rowOf = new Map([...holders.values()].map(({ member, row }) => [member, row]));
 
     const reads = new Map<string, Promise<unknown[]>>();
     const done: Share[] = [];
     const answers = await Promise.all(
       group.map(async (member) => {
-        const row = rowOf.get(member);
+        const row = member.target === undefined ? undefined : (await locked).get(member);
         if (!row && member.target !== undefined) return () => member.resolve(ALONE);
         const share = new Share(tx, reads);
         const [outcome] = await Promise.allSettled([member.work(share, row as InstanceRow)]);
@@ -124,5 +115,23 @@ export class GroupCommit<Target> {
     );
     for (const { callbacks } of done) for (const callback of callbacks) tx.afterCommit(callback);
     return answers;
+  }
+
+  /** Of several members on one instance, the first has it. */
+  private async lock(
+    tx: Transaction,
+    members: Member<Target>[],
+  ): Promise<Map<Member<Target>, InstanceRow | undefined>> {
+    const rows =
+      members.length > 0
+        ? await this.lockAll(
+            tx,
+            members.map(({ target }) => target as Target),
+          )
+        : [];
+    const holders = new Map(
+      members.map((member, at) => [rows[at]?.id, [member, rows[at]]] as const).reverse(),
+    );
+    return new Map(holders.values());
   }
 }

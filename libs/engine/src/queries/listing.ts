@@ -1,6 +1,6 @@
 import type { Caller } from '@countersign/auth';
 import type { JsonObject } from '@countersign/bpmn';
-import { queryWith, type Bind, type Queryable } from '@countersign/database';
+import { Database, queryWith, type Bind, type Queryable } from '@countersign/database';
 import { parseOrRefuse } from '@countersign/runtime';
 import { z } from 'zod';
 import { visibleTo } from '../access.js';
@@ -159,7 +159,7 @@ export class Listing {
     const given = this.given(query);
     const common =
       this.isNarrow(query) && given.length <= 2 && !given.some(([, { manyShapes }]) => manyShapes);
-    return queryWith(db, write, { prepared: common });
+    return queryWith(common && db instanceof Database ? db.lookups : db, write, { prepared: common });
   }
 }
 
