@@ -46,7 +46,7 @@ services:
 
   tasks:
     <<: *countersign
-    command: [--max-semi-space-size=16, --heap-growing-percent=30, dist/tasks.js]
+    command: [--max-semi-space-size=8, --heap-growing-percent=30, dist/tasks.js]
     restart: unless-stopped
     environment:
       <<: *settings

@@ -4,7 +4,14 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { parseEnv, promisify } from 'node:util';
 import { Bank, LISTED, PAID } from '@countersign/harness';
-import { findPostgres, findTemporal, portsFrom, freePortBase, startStack } from '@countersign/local-stack';
+import {
+  TASKS_NODE_FLAGS,
+  findPostgres,
+  findTemporal,
+  portsFrom,
+  freePortBase,
+  startStack,
+} from '@countersign/local-stack';
 import { packageRoot } from '@countersign/runtime';
 import { createTestCertificate, eventually } from '@countersign/testing';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
@@ -76,6 +83,11 @@ async function stop(name) {
   const child = running.get(name);
   if (child?.kill('SIGTERM')) await once(child, 'exit');
 }
+
+test('the compose file bounds the heap of the task service as "up" does', async () => {
+  const { tasks } = parse(await read('docker-compose.yml')).services;
+  expect(tasks.command).toEqual([...TASKS_NODE_FLAGS, 'dist/tasks.js']);
+});
 
 (KAFKA_BROKERS ? describe : describe.skip)("the image's commands, in the compose file's environment", () => {
   beforeAll(async () => {

@@ -11,7 +11,7 @@ import type { Service } from '../stack/secrets.js';
 import { probeHttp, type Part, type Site } from './part.js';
 
 /** On a large machine V8 lets garbage grow to several times the task service's 50 MiB of live objects. */
-export const TASKS_NODE_FLAGS = ['--max-semi-space-size=16', '--heap-growing-percent=30'];
+export const TASKS_NODE_FLAGS = ['--max-semi-space-size=8', '--heap-growing-percent=30'];
 
 export const signIn: Part = {
   title: 'The sign-in provider',
