@@ -40,7 +40,7 @@ export const DOMAIN_NAMES = Object.keys(CATALOGUE) as DomainName[];
 /** All that the saga and the reconciliation ever see of the domains. */
 export type Domains = { [Name in DomainName]: contracts.Service<(typeof CATALOGUE)[Name]['definition']> };
 
-/** A domain writes at most two batches at a time, so it needs few connections. */
+/** A domain writes in batches, so it needs few connections. */
 const POOL_SIZE = 5;
 
 export async function openDomain(

@@ -18,6 +18,8 @@ export function generalLedger(
   const apply = inLanes(
     (command: Command) => command.correlationId,
     (commands) => db.contendedTransaction((tx) => applyCommands(tx, commands, clock())),
+    // Entries share no row, so a long list can be written on several of the server's cores.
+    { atOnce: 3 },
   );
 
   return {

@@ -7,9 +7,8 @@ const LONG_LIST = 100;
  * Where both need one row, it waits for one batch of the file at most.
  */
 export function inLanes<Item, Answer>(
-  keyOf: (item: Item) => string,
-  write: (items: Item[]) => Promise<Answer[]>,
+  ...gathering: Parameters<typeof gather<Item, Answer>>
 ): (item: Item, listLength: number) => Promise<Answer> {
-  const [short, long] = [gather(keyOf, write), gather(keyOf, write)];
+  const [short, long] = [gather(...gathering), gather(...gathering)];
   return (item, listLength) => (listLength < LONG_LIST ? short : long)(item);
 }
