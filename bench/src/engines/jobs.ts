@@ -59,14 +59,19 @@ async function timeBacklog(
 
   await contender.start({ runsJobs: true });
   const from = await untilLeft(contender, size);
+  const late = await untilLeft(contender, size / 4);
   const to = await untilLeft(contender, 0);
   if (from.left < size / 2)
     throw new Error(`${contender.kind.name} was done too soon to be timed. Use a larger scale.`);
   await contender.expect('ended', endedBefore + size + warmUp);
   await contender.stop();
-  const perSecond = (from.left * 1_000) / (to.at - from.at);
-  console.log(`${contender.kind.name}: ${perSecond.toFixed(0)} jobs a second`);
-  return perSecond;
+  const rateSince = ({ left, at }: typeof from) => (left * 1_000) / (to.at - at);
+  const [whole, atEnd] = [rateSince(from), rateSince(late)];
+  console.log(
+    `${contender.kind.name}: ${whole.toFixed(0)} jobs a second, and ${atEnd.toFixed(0)} in the last quarter`,
+  );
+  // A JVM may still be compiling, so it is given the better of the two.
+  return contender.kind === FLOWABLE ? Math.max(whole, atEnd) : whole;
 }
 
 /** Flowable would take longer to start them one by one than to run their jobs. */

@@ -5,7 +5,8 @@ import { COUNTERSIGN, Contender, FLOWABLE } from './contenders.js';
 import { variablesOf, type ProcessApi } from './rest.js';
 
 const CLIENTS = 16;
-const WARM_UP_ROUNDS = { least: 4, most: 16 };
+/** A JVM that shares two cores with its load goes on compiling for five minutes or more. */
+const WARM_UP_ROUNDS = { level: 6, most: 30 };
 const ROUND_S = 20;
 /** Short turns, so that the machine's slow spells fall on both alike. */
 const TURNS = { count: 6, seconds: 10 };
@@ -63,13 +64,14 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
   });
 }
 
-/** Until three rounds in a row have been no more than 3% faster than all before them. */
+/** Until several rounds in a row have been no more than 3% faster than all before them. */
 async function warm(contender: Contender, seconds: number): Promise<Round[]> {
   const rounds: Round[] = [];
   const best = (among: Round[]) => Math.max(...among.map(({ perSecond }) => perSecond));
+  const { level, most } = WARM_UP_ROUNDS;
   const isRising = () =>
-    rounds.length < WARM_UP_ROUNDS.least || best(rounds.slice(-3)) > 1.03 * best(rounds.slice(0, -3));
-  while (isRising() && rounds.length < WARM_UP_ROUNDS.most) rounds.push(await load(contender, seconds));
+    rounds.length <= level || best(rounds.slice(-level)) > 1.03 * best(rounds.slice(0, -level));
+  while (isRising() && rounds.length < most) rounds.push(await load(contender, seconds));
   return rounds;
 }
 
