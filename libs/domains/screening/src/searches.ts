@@ -4,7 +4,8 @@ import type { Matcher } from './matching/matcher.js';
 
 type Texts = screening.ScreenedText[];
 
-const TURN_MS = 10;
+/** A single payment needs some thirty turns of the event loop, and during a file each waits for one of these. */
+const TURN_MS = 1;
 
 /**
  * Payments' matches, found before their transaction begins. Long texts can take minutes, which neither the process's
