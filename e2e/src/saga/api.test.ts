@@ -238,6 +238,34 @@ test('risk rules set by gRPC judge the next payment, and an approval makes its p
   expect(endings).toEqual(['AM02', 'settled', 'AM14']);
 });
 
+test('more than 1,000 risk rules are refused', async () => {
+  const { riskRules } = bank.as('operator');
+  const { version } = await riskRules.get();
+  const rules = Array.from({ length: 1_001 }, (_, n) => ({
+    id: `rule-${n}`,
+    kind: 'new-payee',
+    action: 'refer',
+  }));
+  await expect(riskRules.set({ version, rules })).rejects.toMatchObject({
+    status: 400,
+    message: expect.stringContaining('1000'),
+  });
+  expect(await riskRules.get()).toMatchObject({ version });
+});
+
+test('a node serves 200 streams of events, and one that ends makes room', async () => {
+  const headers = { authorization: `Bearer ${await rig.stack.token('client')}` };
+  const watch = () => fetch(`${rig.payments.url}/v1/events`, { headers });
+  const streams = await Promise.all(Array.from({ length: 201 }, watch));
+  expect(streams.map(({ status }) => status).filter((status) => status !== 200)).toEqual([429]);
+  await Promise.all(streams.map(({ body }) => body.cancel()));
+  await eventually(async () => {
+    const { status, body } = await watch();
+    await body.cancel();
+    expect(status).toBe(200);
+  });
+});
+
 test("a statement says who was paid and why, and is only its holder's to read", async () => {
   const order = await bank.order('plain', { remittance: '=1+1 <b>', endToEndId: 'E1' });
   const client = bank.as('client');

@@ -81,3 +81,10 @@ test.each([
   expect(await awaited(client, key)).toEqual([]);
   await expect(t.engine.answers.give(client, asked.id, { text: 'Late' })).rejects.toThrow('needs no answer');
 });
+
+test('a case may have 20 questions', async () => {
+  const { taskId } = await ask('curious', TO_OPERATORS);
+  const again = () => t.engine.questions.ask(officer1, taskId, TO_OPERATORS);
+  await Promise.all(Array.from({ length: 19 }, again));
+  await expect(again()).rejects.toMatchObject({ kind: 'conflict', message: 'A case may have 20 questions.' });
+});

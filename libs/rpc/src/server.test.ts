@@ -134,3 +134,16 @@ test('health needs no token, and reflection does', async () => {
     expect(registry.getService(symbol).methods).not.toEqual([]);
   }
 });
+
+test('a message may have 16 MiB', async () => {
+  const tokens = { token: () => issuer.token('tasks-service') };
+  const client = connect(seam.SeamServiceDefinition, {
+    address: await serve({}),
+    deadlineMs: 10_000,
+    tokens,
+  });
+  closers.unshift(() => client.close());
+  const send = (bytes) => client.deliver({ envelopes: [Buffer.alloc(bytes)] });
+  await expect(send(2 ** 24 - 16)).resolves.toEqual({});
+  await expect(send(2 ** 24)).rejects.toMatchObject({ code: grpc.status.RESOURCE_EXHAUSTED });
+});

@@ -12,6 +12,13 @@ describe.each(WAYS)("each domain's own rules, %s", (way) => {
   });
   afterAll(() => fixture.close());
 
+  test('a call may have 10,000 items', async () => {
+    const reverse = (length) =>
+      one.generalLedger.controlFinancialBookingLog({ correlationIds: Array.from({ length }, newId) });
+    expect((await reverse(10_000)).outcomes.filter(({ refusal }) => !refusal)).toHaveLength(10_000);
+    await expect(reverse(10_001)).rejects.toThrow('may have 10000 items');
+  });
+
   describe('Risk', () => {
     const assess = async (correlationId, debtorAccount, value, node = one) => {
       const payments = [{ correlationId, debtorAccount, amount: euros(value) }];
