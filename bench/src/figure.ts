@@ -12,7 +12,7 @@ export interface Figure {
   curves?: Curve[];
 }
 
-type Goal = { atLeast: number } | { atMost: number } | undefined;
+export type Goal = { atLeast: number } | { atMost: number } | undefined;
 
 export function figure(metric: string, ours: number, peer: number, ratio: number, goal?: Goal): Figure {
   const target = goal && ('atLeast' in goal ? goal.atLeast : goal.atMost);

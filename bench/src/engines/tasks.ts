@@ -1,10 +1,11 @@
-import { figure, median, percentile, type Figure } from '../figure.js';
+import { median, percentile, share, type Figure, type Goal } from '../figure.js';
 import { closedLoop, type Round } from '../load.js';
 import { residentMiB } from '../memory.js';
 import { COUNTERSIGN, Contender, FLOWABLE } from './contenders.js';
 import { variablesOf, type ProcessApi } from './rest.js';
 
-const CLIENTS = 16;
+/** The targets are for the first. */
+const CLIENTS = [16, 1, 64] as const;
 /** A JVM that shares two cores with its load goes on compiling for five minutes or more. */
 const WARM_UP_ROUNDS = { level: 6, most: 30 };
 const ROUND_S = 20;
@@ -20,48 +21,56 @@ const APPROVAL = [
   "approved -[decision != 'approve']-> rejected",
 ];
 
+interface Run {
+  contender: Contender;
+  emptyBytes: number;
+  /** The warm-up's too. */
+  rounds: Round[];
+}
+
 /** A two-person approval over REST, with history on, beside Flowable. */
 export default function compareTasks(scale = 1): Promise<Figure[]> {
   return Contender.use([COUNTERSIGN, FLOWABLE], async (...contenders) => {
-    const runs = [];
+    const runs: Run[] = [];
     for (const contender of contenders) {
       await contender.start({ runsJobs: true });
       await contender.api.deploy('approval', ...APPROVAL);
       const emptyBytes = await contender.storedBytes();
-      const warmUp = await warm(contender, ROUND_S * scale);
-      runs.push({ contender, emptyBytes, warmUp, rounds: [] as Round[] });
+      runs.push({ contender, emptyBytes, rounds: await warm(contender, ROUND_S * scale) });
     }
-    for (let round = 0; round < TURNS.count; round++)
-      for (const { contender, rounds } of runs) rounds.push(await load(contender, TURNS.seconds * scale));
 
-    const results = [];
-    for (const { contender, emptyBytes, warmUp, rounds } of runs) {
-      const memory = await residentMiB([contender.pid]);
-      const approvals = [...warmUp, ...rounds].reduce((sum, { latenciesMs }) => sum + latenciesMs.length, 0);
-      await contender.expect('ended', approvals);
-      await contender.expect('completedTasks', 2 * approvals);
-      await contender.stop();
-      results.push({
-        rate: median(rounds.map(({ perSecond }) => perSecond)),
-        p99: percentile(
-          rounds.flatMap(({ latenciesMs }) => latenciesMs),
-          0.99,
-        ),
-        bytes: ((await contender.storedBytes()) - emptyBytes) / approvals,
-        memory,
-      });
+    const figures: Figure[] = [];
+    async function compare(metric: string, of: (run: Run) => number | Promise<number>, goal?: Goal) {
+      const [ours = 0, peer = 0] = await Promise.all(runs.map(async (run) => of(run)));
+      figures.push(share(`tasks, ${metric}`, ours, peer, goal));
     }
-    const [ours, peer] = results;
-    if (!ours || !peer) throw new Error('Expected two results.');
-    const row = (metric: string, key: keyof typeof ours, goal: Parameters<typeof figure>[4]) =>
-      figure(`tasks: ${metric}`, ours[key], peer[key], ours[key] / peer[key], goal);
-    return [
-      row(`approvals a second, ${CLIENTS} clients`, 'rate', { atLeast: 5 }),
-      row('p99 of an approval, ms', 'p99', { atMost: 1 }),
-      row('bytes stored for each', 'bytes', { atMost: 0.5 }),
-      row('resident MiB', 'memory', { atMost: 0.5 }),
-    ];
+    for (const clients of CLIENTS) {
+      for (let turn = 0; turn < TURNS.count; turn++)
+        for (const { contender, rounds } of runs)
+          rounds.push(await load(contender, clients, TURNS.seconds * scale));
+      const [name, hasTargets] = [`${clients} at once`, clients === CLIENTS[0]];
+      await compare(`${name}: approvals a second`, rateOf, hasTargets ? { atLeast: 5 } : undefined);
+      await compare(`${name}: p99 ms`, p99Of, hasTargets ? { atMost: 1 } : undefined);
+      await compare(`${name}: resident MiB`, memoryOf, hasTargets ? { atMost: 0.5 } : undefined);
+    }
+    await compare('bytes stored for each', checkAndWeigh, { atMost: 0.5 });
+    return figures;
   });
+}
+
+const lastTurns = ({ rounds }: Run) => rounds.slice(-TURNS.count);
+const latenciesOf = (rounds: Round[]) => rounds.flatMap(({ latenciesMs }) => latenciesMs);
+const rateOf = (run: Run) => median(lastTurns(run).map(({ perSecond }) => perSecond));
+const p99Of = (run: Run) => percentile(latenciesOf(lastTurns(run)), 0.99);
+const memoryOf = ({ contender }: Run) => residentMiB([contender.pid]);
+
+/** Checks that each approval was done once, and gives the bytes that each left. */
+async function checkAndWeigh({ contender, emptyBytes, rounds }: Run): Promise<number> {
+  const approvals = latenciesOf(rounds).length;
+  await contender.expect('ended', approvals);
+  await contender.expect('completedTasks', 2 * approvals);
+  await contender.stop();
+  return ((await contender.storedBytes()) - emptyBytes) / approvals;
 }
 
 /** Until several rounds in a row have been no more than 3% faster than all before them. */
@@ -71,19 +80,19 @@ async function warm(contender: Contender, seconds: number): Promise<Round[]> {
   const { level, most } = WARM_UP_ROUNDS;
   const isRising = () =>
     rounds.length <= level || best(rounds.slice(-level)) > 1.03 * best(rounds.slice(0, -level));
-  while (isRising() && rounds.length < most) rounds.push(await load(contender, seconds));
+  while (isRising() && rounds.length < most) rounds.push(await load(contender, CLIENTS[0], seconds));
   return rounds;
 }
 
-async function load({ api, kind, db }: Contender, seconds: number): Promise<Round> {
+async function load({ api, kind, db }: Contender, clients: number, seconds: number): Promise<Round> {
   const round = await closedLoop(
-    { clients: CLIENTS, seconds },
+    { clients, seconds },
     () => approve(api),
     () => Promise.resolve(),
   );
   // Or a short run would end before autovacuum has told the planner how the tables have grown.
   await db.query('VACUUM ANALYZE');
-  console.log(`${kind.name}: ${round.perSecond.toFixed(0)} approvals a second`);
+  console.log(`${kind.name}, ${clients} at once: ${round.perSecond.toFixed(0)} approvals a second`);
   return round;
 }
 

@@ -29,11 +29,16 @@ const BALANCES = `
   SELECT id, balance, coalesce(posted, 0) AS posted FROM account
   LEFT JOIN (SELECT account_id AS id, sum(amount) AS posted FROM line GROUP BY 1) lines USING (id)`;
 
+/** A pool's `end` does not wait for its connections to close, so a server that stops next may cut them. */
+function openPool(config: pg.PoolConfig): pg.Pool {
+  return new pg.Pool(config).on('error', () => undefined);
+}
+
 export class TransactionEach implements Books {
   private constructor(private pool: pg.Pool) {}
 
   static async open(connectionString: string): Promise<TransactionEach> {
-    const pool = new pg.Pool({ connectionString });
+    const pool = openPool({ connectionString });
     await pool.query(SCHEMA);
     await pool.query('INSERT INTO account SELECT unnest($1::text[]), 0', [ACCOUNT_IDS]);
     return new TransactionEach(pool);
@@ -42,7 +47,7 @@ export class TransactionEach implements Books {
   async resizePool(max: number): Promise<void> {
     const { connectionString } = this.pool.options;
     await this.pool.end();
-    this.pool = new pg.Pool({ connectionString, max });
+    this.pool = openPool({ connectionString, max });
   }
 
   post: Books['post'] = async (postings) => {

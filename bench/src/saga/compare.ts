@@ -3,6 +3,7 @@ import { checkBooks, openBank, randomPayment } from '../bank.js';
 import { grpcCaller, restCaller } from '../callers.js';
 import { figure, median, percentile, type Figure } from '../figure.js';
 import { closedLoop, openLoop, type Round } from '../load.js';
+import { cpuFigures } from './cpu.js';
 import { startTutorial, untilIdle } from './tutorial.js';
 
 /** V8 goes on compiling for about 1,500 payments. */
@@ -12,6 +13,7 @@ const ONE = { clients: 1, seconds: 2, rounds: 8 };
 const MANY = { clients: 32, seconds: 8, rounds: 3 };
 /** Steady arrivals at this share of the tutorial's best rate, so that it too can keep up. */
 const STEADY = { share: 0.6, seconds: 8, rounds: 3 };
+const PROFILED = { clients: 32, seconds: 20 };
 
 type Contender = 'gRPC' | 'REST' | 'tutorial' | 'empty';
 type Rounds = Record<Contender, Round[]>;
@@ -56,7 +58,10 @@ export default async function compareSagas(): Promise<Figure[]> {
         for (const name of ['gRPC', 'tutorial', 'REST'] as const)
           steady[name].push(...(await openLoop({ ...STEADY, perSecond }, contenders[name])));
       }
-      const figures = [...figuresOf(one, many), ...steadyFigures(steady, perSecond)];
+      const cpu = await cpuFigures(stack, () =>
+        closedLoop(PROFILED, contenders.gRPC, () => untilIdle(tutorial.client)),
+      );
+      const figures = [...figuresOf(one, many), ...steadyFigures(steady, perSecond), ...cpu];
       await checkBooks(stack);
       return figures;
     } finally {
