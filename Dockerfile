@@ -1,14 +1,14 @@
 # One image for every service. Its command chooses which: dist/payments.js, dist/tasks.js, dist/domains.js or dist/cli.js.
 
 # Temporal's native core needs glibc, so this is Debian and not Alpine.
-FROM node:24-bookworm-slim AS build
+FROM node:26-trixie-slim AS build
 WORKDIR /source
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
 RUN npm run build && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
 
-FROM node:24-bookworm-slim
+FROM node:26-trixie-slim
 # That core trusts the system's authorities, not those built into Node.js.
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates && rm -rf /var/lib/apt/lists/*
 # A new volume takes its owner from the folder that it is mounted on.

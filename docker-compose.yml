@@ -134,7 +134,7 @@ services:
     depends_on: [temporal]
 
   kafka:
-    image: apache/kafka:4.1.1
+    image: apache/kafka:4.4.0
     restart: unless-stopped
     environment:
       KAFKA_NODE_ID: 1

@@ -1,23 +1,18 @@
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { build } from './build/targets.js';
 import { run } from './processes.js';
 import { fromRoot, readJson } from './workspace.js';
 
 /**
- * Takes a fresh clone to a built one: installs the npm packages, finds or installs a current Node.js, and builds
- * the targets (all, by default). Returns a function that runs that Node.js, and gives its exit code.
+ * Takes a fresh clone to a built one: installs the npm packages, and builds the targets (all, by default).
+ * Returns a function that runs Node.js, and gives its exit code.
  */
 export async function prepareCheckout(targets) {
   if (!packagesAreInstalled()) await installPackages();
-  // From here on, installed packages can be imported.
-  const { importSource } = await import('./source.js');
-  const { findNode } = await importSource('libs/local-stack/src/programs/programs.ts');
-  const node = await findNode({ onProgress: console.error });
   // Copied before the build, because Vite sets NODE_ENV.
-  const env = { ...process.env, PATH: [path.dirname(node), process.env.PATH].join(path.delimiter) };
+  const env = { ...process.env };
   await build(targets);
-  return (args, options) => run(node, args, { env, ...options });
+  return (args, options) => run(process.execPath, args, { env, ...options });
 }
 
 function packagesAreInstalled() {
@@ -32,7 +27,7 @@ function packagesAreInstalled() {
 
 async function installPackages() {
   console.error('Installing npm packages');
-  // No dependency needs its install script. Some want a newer Node.js than this one, and will get it.
+  // No dependency needs its install script.
   const args = ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
   const code = await run('npm', args, { stdio: ['ignore', process.stderr, process.stderr] });
   if (code !== 0) throw new Error('npm could not install the packages; its messages are above.');

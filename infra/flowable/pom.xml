@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.springframework.boot</groupId>
     <artifactId>spring-boot-starter-parent</artifactId>
-    <version>3.5.4</version>
+    <version>4.2.1</version>
   </parent>
   <groupId>countersign</groupId>
   <artifactId>flowable-peer</artifactId>
@@ -14,7 +14,7 @@
     <dependency>
       <groupId>org.flowable</groupId>
       <artifactId>flowable-spring-boot-starter-process-rest</artifactId>
-      <version>7.2.0</version>
+      <version>8.0.0</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

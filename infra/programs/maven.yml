@@ -5,4 +5,4 @@ channels:
 dependencies:
   - maven=3
   # As in java.yml, so that Java is downloaded once.
-  - openjdk=21
+  - openjdk=25

@@ -34,7 +34,7 @@ export function compile(options) {
     packages: 'external',
     platform: 'node',
     format: 'esm',
-    target: 'node20.19',
+    target: 'node26',
     // Node.js has had these since version 10. esbuild would turn each literal into a call of `new RegExp`.
     supported: { 'regexp-unicode-property-escapes': true },
     // Nest, TypeORM's migrations and Temporal's failures all go by the names of classes.

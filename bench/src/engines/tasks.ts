@@ -45,7 +45,8 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
       figures.push(share(`tasks, ${metric}`, ours, peer, goal));
     }
     for (const clients of CLIENTS) {
-      for (let turn = 0; turn < TURNS.count; turn++)
+      // The first turn is not counted: one of them has been idle while the other warmed up.
+      for (let turn = 0; turn <= TURNS.count; turn++)
         for (const { contender, rounds } of runs)
           rounds.push(await load(contender, clients, TURNS.seconds * scale));
       const [name, hasTargets] = [`${clients} at once`, clients === CLIENTS[0]];

@@ -59,7 +59,7 @@ export class RestEngine {
     try {
       for (const files of deployments) {
         const form = new FormData();
-        for (const { name, content } of files) form.append('file', new Blob([content]), name);
+        for (const { name, content } of files) form.append('file', new Blob([Buffer.from(content)]), name);
         ids.unshift((await this.call<{ id: string }>(MODELLER, 'POST repository/deployments', form)).id);
       }
       return await work();

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { connect, createSecureServer, type OutgoingHttpHeaders } from 'node:http2';
+import { connect, createSecureServer, type OutgoingHttpHeaders, type ServerHttp2Stream } from 'node:http2';
 import type { AddressInfo } from 'node:net';
 
 export interface Gateway {
@@ -17,7 +17,7 @@ export async function serveGateway(temporal: string, files: { key: string; cert:
   const callers = new Set<string>();
   const server = createSecureServer({ key, cert, ca: cert, requestCert: true, rejectUnauthorized: false });
 
-  server.on('stream', (stream, { authorization, ...headers }) => {
+  server.on('stream', (stream: ServerHttp2Stream, { authorization, ...headers }) => {
     const { authorized } = stream.session?.socket as { authorized?: boolean };
     callers.add(`${authorized ? 'certificate' : 'no certificate'}, ${authorization ?? 'no key'}`);
     const call = stream.pipe(behind.request({ ...headers, ':scheme': 'http' }));

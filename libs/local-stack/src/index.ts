@@ -14,7 +14,7 @@ export type { StackHealth } from './stack/record.js';
 export { findStack, type StackAccess } from './stack/stack-access.js';
 export { startStack, type Stack } from './stack/start-stack.js';
 
-/** Loaded on demand: oidc-provider is large, and warns as soon as it is imported on Node.js 20. */
+/** Loaded on demand: oidc-provider is large. */
 export async function serveSignIn(folder: string, portBase: number): Promise<void> {
   await (await import('./sign-in/server.js')).serveSignIn(folder, portBase);
 }

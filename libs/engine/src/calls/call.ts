@@ -20,8 +20,8 @@ export class Call implements CallHost {
   /** Its result, or nothing if it failed or can go no further without a command. */
   readonly stopped: Promise<HandlerResult | undefined>;
   wasServed = false;
-  private readonly asked = deferred<undefined>();
-  private readonly served = deferred<Command | undefined>();
+  private readonly asked = Promise.withResolvers<undefined>();
+  private readonly served = Promise.withResolvers<Command | undefined>();
   private readonly raised: ((triggers: Triggers, causeKey: string) => Promise<void>)[] = [];
   private fired = 0;
   private committing = Promise.resolve();
@@ -115,9 +115,4 @@ export class Call implements CallHost {
   private requireOpen(): void {
     if (this.ended) throw new Error('This call has ended.');
   }
-}
-
-function deferred<Value>(): { promise: Promise<Value>; resolve(value: Value): void } {
-  let resolve!: (value: Value) => void;
-  return { promise: new Promise((settle) => (resolve = settle)), resolve };
 }

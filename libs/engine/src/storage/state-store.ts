@@ -36,7 +36,7 @@ export class StateStore {
     let seq = held?.seq ?? 0;
     const byToken = new Map<number, TokenRow[]>();
     for (const row of await db.query(changedSince, [rootId, seq])) {
-      byToken.set(row.id, [...(byToken.get(row.id) ?? []), row]);
+      byToken.getOrInsert(row.id, []).push(row);
       seq = Math.max(seq, row.seq);
     }
     const layer = new Tokens(held?.tokens);

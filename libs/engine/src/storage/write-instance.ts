@@ -105,8 +105,7 @@ function progressOf({ changes }: Run): Map<string, Progress> {
   for (const change of changes) {
     const { type, instanceId, tokenId } = change;
     if (type !== 'process-started' && type !== 'process-ended' && type !== 'variables-set') continue;
-    const progress = all.get(instanceId) ?? {};
-    all.set(instanceId, progress);
+    const progress = all.getOrInsert(instanceId, {});
     if (change.type === 'process-ended') progress.ended = change;
     else progress.tokenId = tokenId;
     if (change.type === 'process-started') progress.started = change;

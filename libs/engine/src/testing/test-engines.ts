@@ -128,6 +128,6 @@ function listOf(variables: JsonObject) {
 
 /** A promise that the test settles. */
 export function gate(): { opened: Promise<void>; open: () => void } {
-  let open!: () => void;
-  return { opened: new Promise((resolve) => (open = resolve)), open };
+  const { promise, resolve } = Promise.withResolvers<undefined>();
+  return { opened: promise, open: () => resolve(undefined) };
 }

@@ -15,7 +15,7 @@ export interface Part {
   /** The parts that must be ready first, where the stack has them. */
   after?: PartName[];
   /** Finds or installs the program and sets up its files. Safe to repeat, also after an interruption. */
-  prepare(site: Site): Promise<Launch>;
+  prepare(site: Site): Launch | Promise<Launch>;
 }
 
 /** What a part is told about the stack that it belongs to. */

@@ -5,7 +5,6 @@ import { DEMO_MODEL_GRANTS } from '../demo/accounts.js';
 import { LOOPBACK } from '../processes/ports.js';
 import type { Launch } from '../processes/supervised-process.js';
 import { cacheFolder } from '../programs/cache.js';
-import { findNode } from '../programs/programs.js';
 import { AUDIENCE, CONSOLE_CLIENT, ROLES_CLAIM } from '../sign-in/users.js';
 import type { Service } from '../stack/secrets.js';
 import { probeHttp, type Part, type Site } from './part.js';
@@ -75,7 +74,7 @@ export function serviceEnvironment(site: Site, service: Service): Record<string,
   return Object.fromEntries(Object.entries(settings).map(([name, value]) => [`COUNTERSIGN_${name}`, value]));
 }
 
-function launchService(site: Site, service: Service): Promise<Launch> {
+function launchService(site: Site, service: Service): Launch {
   return launchBundle(
     site,
     `${service}.js`,
@@ -85,17 +84,17 @@ function launchService(site: Site, service: Service): Promise<Launch> {
   );
 }
 
-async function launchBundle(
+function launchBundle(
   site: Site,
   name: string,
   readyUrl: string,
   env: NodeJS.ProcessEnv,
   nodeFlags: string[] = [],
-): Promise<Launch> {
+): Launch {
   const bundle = join(packageRoot(), 'dist', name);
   if (!existsSync(bundle)) throw new Error(`${bundle} is missing. Run "npm run build".`);
   return {
-    command: await findNode(site),
+    command: process.execPath,
     args: ['--enable-source-maps', ...nodeFlags, bundle],
     options: {
       env: { NODE_COMPILE_CACHE: `${cacheFolder()}-compiled`, ...process.env, ...site.env, ...env },

@@ -8,15 +8,6 @@ import { cacheFolder, installOnce } from './cache.js';
 import { findProgram, type Program } from './find-program.js';
 import { isExecutable, onPath } from './search-path.js';
 
-const NODE: Program = {
-  title: 'Node.js 24',
-  executable: 'node',
-  environment: 'node',
-  versionPattern: /^v(\d+)\.(\d+)/,
-  // The first whose Jest can require an ES module, as Nest's dependencies do.
-  oldestVersion: [24, 9],
-};
-
 const POSTGRES: Program = {
   title: 'PostgreSQL 18',
   executable: 'postgres',
@@ -35,11 +26,11 @@ const TEMPORAL: Program = {
 };
 
 const JAVA: Program = {
-  title: 'Java 17+',
+  title: 'Java 25',
   executable: 'java',
   environment: 'java',
   versionPattern: /^(?:openjdk|java) (\d+)/m,
-  oldestVersion: [17, 0],
+  oldestVersion: [25, 0],
 };
 
 const MAVEN: Program = {
@@ -47,10 +38,8 @@ const MAVEN: Program = {
   executable: 'mvn',
   environment: 'maven',
   versionPattern: /Apache Maven (\d+)\.(\d+)/,
-  oldestVersion: [3, 8],
+  oldestVersion: [3, 10],
 };
-
-export const findNode = (progress: Progress) => findProgram(NODE, progress);
 
 export const findTemporal = (progress: Progress) => findProgram(TEMPORAL, progress);
 
@@ -82,7 +71,7 @@ async function findWithMaven(
           ...['--batch-mode', '--quiet', '--strict-checksums', '--file', recipe],
           // Or Maven would remember a failed download, and not try it again for a day.
           '--update-snapshots',
-          'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies',
+          'org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies',
           `-DoutputDirectory=${folder}`,
           `-Dmaven.repo.local=${join(cacheFolder(), 'downloads', 'maven')}`,
         ],

@@ -49,9 +49,7 @@ export class Inbox {
     const byCorrelationId = new Map<string, [Uint8Array, Opened][]>();
     for (const record of records) {
       const message = await this.openOrPark(record);
-      if (!message) continue;
-      const earlier = byCorrelationId.get(message.correlationId) ?? [];
-      byCorrelationId.set(message.correlationId, [...earlier, [record, message]]);
+      if (message) byCorrelationId.getOrInsert(message.correlationId, []).push([record, message]);
     }
 
     let outage: { error: unknown } | undefined;

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import * as grpc from '@grpc/grpc-js';
-import { afterEach, expect, test } from '@jest/globals';
+import { afterEach, expect, jest, test } from '@jest/globals';
 import { exportTraces } from './export-traces.js';
 import { currentTrace, traced } from './tracing.js';
 
@@ -28,7 +28,13 @@ async function overGrpc(take) {
   return { port, close: () => server.forceShutdown() };
 }
 
-afterEach(() => delete process.env.OTEL_EXPORTER_OTLP_ENDPOINT);
+function exportTo({ port }, variables) {
+  const endpoint = { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${port}` };
+  jest.replaceProperty(process, 'env', { ...process.env, ...endpoint, ...variables });
+  return exportTraces('payments');
+}
+
+afterEach(() => jest.restoreAllMocks());
 
 test.each([
   ['http/protobuf', overHttp, '/v1/traces application/x-protobuf'],
@@ -39,8 +45,7 @@ test.each([
   async (protocol, serve, sentAs) => {
     const arrived = Promise.withResolvers();
     const collector = await serve(arrived.resolve);
-    process.env.OTEL_EXPORTER_OTLP_ENDPOINT = `http://127.0.0.1:${collector.port}`;
-    const stop = await exportTraces('payments', protocol);
+    const stop = exportTo(collector, { OTEL_EXPORTER_OTLP_PROTOCOL: protocol });
     const failure = Object.assign(new RangeError('Zyxwvut'), { code: 'E42' });
     await expect(traced('a step', {}, () => Promise.reject(failure))).rejects.toBe(failure);
     await stop();
@@ -53,3 +58,18 @@ test.each([
     expect(await traced('after the stop', {}, async () => currentTrace())).toBeUndefined();
   },
 );
+
+test.each([
+  ['parentbased_always_on', ['/v1/traces']],
+  ['parentbased_always_off', []],
+])('with the sampler %s it sends %j, and nothing of the machine', async (sampler, paths) => {
+  const received = [];
+  const collector = await overHttp((request) => received.push(request));
+  const stop = exportTo(collector, { OTEL_TRACES_SAMPLER: sampler });
+  await traced('a step', {}, async () => undefined);
+  await stop();
+  collector.close();
+
+  expect(received.map((request) => request.split(' ')[0])).toEqual(paths);
+  expect(received.join()).not.toMatch(/process\.command|host\.name/);
+});

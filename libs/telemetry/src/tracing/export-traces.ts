@@ -1,50 +1,39 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failureCode, log, logListeners } from '@countersign/runtime';
 import { context, isSpanContextValid, trace } from '@opentelemetry/api';
-import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
 import { setGlobalErrorHandler } from '@opentelemetry/core';
-import {
-  defaultResource,
-  detectResources,
-  envDetector,
-  resourceFromAttributes,
-} from '@opentelemetry/resources';
-import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
+import { defaultResource, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
+import { NodeSDK } from '@opentelemetry/sdk-node';
 import { otelTracer } from './otel-tracer.js';
-import type { OtlpProtocol } from './start-tracing.js';
 import { useTracer } from './tracing.js';
-
-const EXPORTERS = {
-  'http/protobuf': () => import('@opentelemetry/exporter-trace-otlp-proto'),
-  'http/json': () => import('@opentelemetry/exporter-trace-otlp-http'),
-  grpc: () => import('@opentelemetry/exporter-trace-otlp-grpc'),
-};
 
 /** A collector that is down must not hold up a restart. */
 const LAST_EXPORT_MS = 2_000;
 
-/** Turns tracing on. Returns what exports the last spans and turns it off. */
-export async function exportTraces(service: string, protocol: OtlpProtocol): Promise<() => Promise<void>> {
-  const { OTLPTraceExporter } = await EXPORTERS[protocol]();
-  const provider = new BasicTracerProvider({
-    resource: defaultResource()
-      .merge(resourceFromAttributes({ 'service.name': `countersign-${service}` }))
-      .merge(detectResources({ detectors: [envDetector] })),
-    spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())],
+/** Turns tracing on, as the `OTEL_` variables say. Returns what exports the last spans and turns it off. */
+export function exportTraces(service: string): () => Promise<void> {
+  const sdk = new NodeSDK({
+    resource: defaultResource().merge(resourceFromAttributes({ 'service.name': `countersign-${service}` })),
+    // By default it would also send the command line and the host's details, and export metrics and logs.
+    resourceDetectors: [envDetector],
+    metricReaders: [],
+    logRecordProcessors: [],
+    textMapPropagator: null,
   });
   setGlobalErrorHandler((error) => log.warn({ failure: failureCode(error) }, 'spans could not be exported'));
-  context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
-  // So that a handler's own spans join the trace.
-  trace.setGlobalTracerProvider(provider);
-  useTracer(otelTracer(provider.getTracer('countersign')));
+  // It becomes the global provider, so that a handler's own spans join the trace.
+  sdk.start();
+  useTracer(otelTracer(trace.getTracer('countersign')));
   logListeners.fields = () => {
     const span = trace.getActiveSpan()?.spanContext();
     return span && isSpanContextValid(span) ? { trace_id: span.traceId, span_id: span.spanId } : {};
   };
-  log.info({ protocol }, 'exporting traces');
+  log.info('exporting traces');
 
   return async () => {
     useTracer(undefined);
-    await Promise.race([provider.shutdown(), sleep(LAST_EXPORT_MS, undefined, { ref: false })]);
+    trace.disable();
+    context.disable();
+    await Promise.race([sdk.shutdown(), sleep(LAST_EXPORT_MS, undefined, { ref: false })]);
   };
 }

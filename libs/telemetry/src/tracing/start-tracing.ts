@@ -4,7 +4,7 @@ import { z } from 'zod';
 const endpoint = z.url({ protocol: /^https?$/ }).optional();
 const protocol = z.enum(['http/protobuf', 'http/json', 'grpc']).optional();
 
-/** Those that choose an exporter. The SDK reads the others itself. */
+/** Those that choose an exporter. The SDK would pass over a wrong value without a word. */
 const otelVariables = z.object({
   OTEL_TRACES_EXPORTER: z.enum(['otlp', 'none']).optional(),
   OTEL_EXPORTER_OTLP_ENDPOINT: endpoint,
@@ -13,13 +13,10 @@ const otelVariables = z.object({
   OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: protocol,
 });
 
-export type OtlpProtocol = NonNullable<z.output<typeof protocol>>;
-
-/** How the environment asks for traces to be exported, if it does. Empty means unset. */
-export function protocolAskedFor(environment: NodeJS.ProcessEnv): OtlpProtocol | undefined {
+/** Whether the environment asks for traces to be exported. Empty means unset. */
+export function asksForTraces(environment: NodeJS.ProcessEnv): boolean {
   const set = Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ''));
-  if (set.OTEL_SDK_DISABLED?.toLowerCase() === 'true' || set.OTEL_TRACES_EXPORTER === 'none')
-    return undefined;
+  if (set.OTEL_SDK_DISABLED?.toLowerCase() === 'true' || set.OTEL_TRACES_EXPORTER === 'none') return false;
   const { data, error } = otelVariables.safeParse(set);
   if (error) {
     const problems = error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`);
@@ -27,8 +24,7 @@ export function protocolAskedFor(environment: NodeJS.ProcessEnv): OtlpProtocol |
   }
   const asked =
     data.OTEL_TRACES_EXPORTER ?? data.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? data.OTEL_EXPORTER_OTLP_ENDPOINT;
-  if (asked === undefined) return undefined;
-  return data.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL ?? data.OTEL_EXPORTER_OTLP_PROTOCOL ?? 'http/protobuf';
+  return asked !== undefined;
 }
 
 /**
@@ -36,8 +32,7 @@ export function protocolAskedFor(environment: NodeJS.ProcessEnv): OtlpProtocol |
  * index: a bundler keeps every dynamic import that it can reach, and this one would make each command load the log.
  */
 export async function startTracing(service: string, onStop: OnStop): Promise<void> {
-  const chosen = protocolAskedFor(process.env);
-  if (!chosen) return;
+  if (!asksForTraces(process.env)) return;
   const { exportTraces } = await import('./export-traces.js');
-  onStop(await exportTraces(service, chosen));
+  onStop(exportTraces(service));
 }

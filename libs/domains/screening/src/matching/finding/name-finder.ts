@@ -54,7 +54,7 @@ export class NameFinder<Entry extends object> {
     const core = words.filter(isCore);
     if (core.length < 3 || kind === 'person') return;
     const acronym = core.map(({ term }) => term.key[0]).join('');
-    this.byAcronym.set(acronym, [...(this.byAcronym.get(acronym) ?? []), this.names.length - 1]);
+    this.byAcronym.getOrInsert(acronym, []).push(this.names.length - 1);
   }
 
   /** May find one name more than once. */
