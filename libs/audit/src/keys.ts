@@ -44,9 +44,7 @@ export class AuditKeys {
     const other = keys.find((key) => key.asymmetricKeyType !== 'ed25519');
     if (other)
       throw new Error(`The audit keys must be Ed25519, but one is ${other.asymmetricKeyType ?? 'secret'}.`);
-    this.publicKeys = keys.map((key) =>
-      createPublicKey(key).export({ type: 'spki', format: 'pem' }).toString(),
-    );
+    this.publicKeys = keys.map((key) => createPublicKey(key).export({ type: 'spki', format: 'pem' }));
     this.secrets = [secretOf(keys[0]), ...keys.slice(1).map(secretOf)];
   }
 

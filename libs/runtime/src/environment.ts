@@ -6,7 +6,7 @@ const PREFIX = 'COUNTERSIGN_';
 /** Reads the `COUNTERSIGN_*` variables, whose names the schema gives without that prefix. Empty means unset. */
 export function readEnvironment<Schema extends z.ZodType>(
   schema: Schema,
-  environment: NodeJS.ProcessEnv = process.env,
+  environment = process.env,
 ): z.output<Schema> {
   const ours = Object.entries(environment)
     .filter(([name, value]) => name.startsWith(PREFIX) && value !== '')

@@ -85,9 +85,9 @@ function kept(file: string, create: () => string): string {
 const ed25519 = () => pem(generateKeyPairSync('ed25519'));
 
 const publicHalfOf = (file: string) =>
-  createPublicKey(readFileSync(file)).export({ type: 'spki', format: 'pem' }).toString();
+  createPublicKey(readFileSync(file)).export({ type: 'spki', format: 'pem' });
 
 const password = () => randomBytes(24).toString('hex');
 
 const pem = ({ privateKey }: { privateKey: KeyObject }) =>
-  privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+  privateKey.export({ type: 'pkcs8', format: 'pem' });

@@ -45,14 +45,17 @@ test.each([
   async (protocol, serve, sentAs) => {
     const arrived = Promise.withResolvers();
     const collector = await serve(arrived.resolve);
-    const stop = exportTo(collector, { OTEL_EXPORTER_OTLP_PROTOCOL: protocol });
+    const stop = exportTo(collector, {
+      OTEL_EXPORTER_OTLP_PROTOCOL: protocol,
+      OTEL_RESOURCE_ATTRIBUTES: 'site=north',
+    });
     const failure = Object.assign(new RangeError('Zyxwvut'), { code: 'E42' });
     await expect(traced('a step', {}, () => Promise.reject(failure))).rejects.toBe(failure);
     await stop();
     const received = await arrived.promise;
     collector.close();
 
-    for (const part of [sentAs, 'countersign-payments', 'a step', 'RangeError E42'])
+    for (const part of [sentAs, 'countersign-payments', 'north', 'a step', 'RangeError E42'])
       expect(received).toContain(part);
     expect(received).not.toContain('Zyxwvut');
     expect(await traced('after the stop', {}, async () => currentTrace())).toBeUndefined();

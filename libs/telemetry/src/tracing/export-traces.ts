@@ -15,7 +15,7 @@ export function exportTraces(service: string): () => Promise<void> {
   const sdk = new NodeSDK({
     resource: defaultResource().merge(resourceFromAttributes({ 'service.name': `countersign-${service}` })),
     // By default it would also send the command line and the host's details, and export metrics and logs.
-    resourceDetectors: [envDetector],
+    resourceDetectors: [resourceAttributesEnvDetector, serviceNameEnvDetector],
     metricReaders: [],
     logRecordProcessors: [],
     textMapPropagator: null,
