@@ -7,9 +7,9 @@ const MS_PER_TICK = 10;
 
 /** The payment service's threads, by the names that Node.js and Temporal's SDK give them. */
 const THREADS = {
-  'the main thread': /^MainThread/,
-  'the workflow sandbox': /^WorkerThread/,
-  'garbage collection and compilation': /^V8Worker/,
+  'the main thread': 'node-MainThread',
+  'the workflow sandbox': 'WorkerThread',
+  'garbage collection and compilation': 'node-V8Worker',
 };
 
 /** Where the CPU time of each payment of `load` goes. Only Linux can say. */
@@ -31,10 +31,11 @@ function cpuMsByPart({ temporal, postgres, payments }: Record<string, number>): 
   const withChildren = (root?: number) =>
     sum(all.flatMap(({ id, parent, ms, reapedMs }) => (id === root || parent === root ? ms + reapedMs : [])));
   const threads = readdirSync(`/proc/${payments}/task`).flatMap((id) => statOf(`${payments}/task/${id}`));
-  const named = Object.entries(THREADS).map(
-    ([part, pattern]) =>
-      [part, sum(threads.flatMap(({ name, ms }) => (pattern.test(name) ? ms : [])))] as const,
-  );
+  const named = Object.entries(THREADS).map(([part, wanted]) => {
+    const found = threads.filter(({ name }) => name === wanted);
+    if (found.length === 0) throw new Error(`The payment service has no thread named ${wanted}.`);
+    return [part, sum(found.map(({ ms }) => ms))] as const;
+  });
   return {
     "Temporal's server": withChildren(temporal),
     PostgreSQL: withChildren(postgres),
