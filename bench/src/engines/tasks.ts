@@ -1,6 +1,7 @@
 import { median, percentile, share, type Figure, type Goal } from '../figure.js';
 import { closedLoop, type Round } from '../load.js';
 import { residentMiB } from '../memory.js';
+import { untilQuiet } from '../quiet.js';
 import { COUNTERSIGN, Contender, FLOWABLE } from './contenders.js';
 import { variablesOf, type ProcessApi } from './rest.js';
 
@@ -21,11 +22,15 @@ const APPROVAL = [
   "approved -[decision != 'approve']-> rejected",
 ];
 
+interface Turn extends Round {
+  residentMiB: number;
+}
+
 interface Run {
   contender: Contender;
   emptyBytes: number;
   /** The warm-up's too. */
-  rounds: Round[];
+  rounds: Turn[];
 }
 
 /** A two-person approval over REST, with history on, beside Flowable. */
@@ -52,7 +57,7 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
       const [name, hasTargets] = [`${clients} at once`, clients === CLIENTS[0]];
       await compare(`${name}: approvals a second`, rateOf, hasTargets ? { atLeast: 5 } : undefined);
       await compare(`${name}: p99 ms`, p99Of, hasTargets ? { atMost: 1 } : undefined);
-      await compare(`${name}: resident MiB`, memoryOf, hasTargets ? { atMost: 0.5 } : undefined);
+      await compare(`${name}: peak resident MiB`, memoryOf, hasTargets ? { atMost: 0.5 } : undefined);
     }
     await compare('bytes stored for each', checkAndWeigh, { atMost: 0.5 });
     return figures;
@@ -63,7 +68,8 @@ const lastTurns = ({ rounds }: Run) => rounds.slice(-TURNS.count);
 const latenciesOf = (rounds: Round[]) => rounds.flatMap(({ latenciesMs }) => latenciesMs);
 const rateOf = (run: Run) => median(lastTurns(run).map(({ perSecond }) => perSecond));
 const p99Of = (run: Run) => percentile(latenciesOf(lastTurns(run)), 0.99);
-const memoryOf = ({ contender }: Run) => residentMiB([contender.pid]);
+/** The peak, since a system may take back the pages of a process that has been idle. */
+const memoryOf = ({ rounds }: Run) => Math.max(...rounds.map((round) => round.residentMiB));
 
 /** Checks that each approval was done once, and gives the bytes that each left. */
 async function checkAndWeigh({ contender, emptyBytes, rounds }: Run): Promise<number> {
@@ -75,8 +81,8 @@ async function checkAndWeigh({ contender, emptyBytes, rounds }: Run): Promise<nu
 }
 
 /** Until several rounds in a row have been no more than 3% faster than all before them. */
-async function warm(contender: Contender, seconds: number): Promise<Round[]> {
-  const rounds: Round[] = [];
+async function warm(contender: Contender, seconds: number): Promise<Turn[]> {
+  const rounds: Turn[] = [];
   const best = (among: Round[]) => Math.max(...among.map(({ perSecond }) => perSecond));
   const { level, most } = WARM_UP_ROUNDS;
   const isRising = () =>
@@ -85,7 +91,8 @@ async function warm(contender: Contender, seconds: number): Promise<Round[]> {
   return rounds;
 }
 
-async function load({ api, kind, db }: Contender, clients: number, seconds: number): Promise<Round> {
+async function load({ api, kind, db, pid }: Contender, clients: number, seconds: number): Promise<Turn> {
+  await untilQuiet();
   const round = await closedLoop(
     { clients, seconds },
     () => approve(api),
@@ -94,7 +101,7 @@ async function load({ api, kind, db }: Contender, clients: number, seconds: numb
   // Or a short run would end before autovacuum has told the planner how the tables have grown.
   await db.query('VACUUM ANALYZE');
   console.log(`${kind.name}, ${clients} at once: ${round.perSecond.toFixed(0)} approvals a second`);
-  return round;
+  return { ...round, residentMiB: await residentMiB([pid]) };
 }
 
 /** Seven requests: a start, and then each of two people finds, claims and completes a task. */
