@@ -26,5 +26,5 @@ ENV COUNTERSIGN_HTTP_PORT=8080
 ENV COUNTERSIGN_GRPC_PORT=9090
 EXPOSE 8080 9090
 HEALTHCHECK --interval=10s --start-period=60s CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.COUNTERSIGN_HTTP_PORT}/health/ready`).then(({ ok }) => process.exit(ok ? 0 : 1))"]
-ENTRYPOINT ["node", "--enable-source-maps"]
+ENTRYPOINT ["node", "--enable-source-maps", "--no-memory-reducer"]
 CMD ["dist/payments.js"]

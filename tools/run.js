@@ -9,5 +9,8 @@ await main(async () => {
   const { bundleSource } = await import('./source.js');
   // npm runs scripts in the root, but a path in the arguments is meant from where the user stands.
   const cwd = process.env.INIT_CWD ?? process.cwd();
-  return node(['--enable-source-maps', await bundleSource(entryPoint), ...args], { cwd });
+  // The services' flags, since the benchmark's peers run in this process.
+  return node(['--enable-source-maps', '--no-memory-reducer', await bundleSource(entryPoint), ...args], {
+    cwd,
+  });
 });

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import {
+  NODE_FLAGS,
   SupervisedProcess,
   TASKS_NODE_FLAGS,
   probeHttp,
@@ -47,7 +48,7 @@ export const COUNTERSIGN: Kind = {
       'The task service',
       {
         command: process.execPath,
-        args: [...TASKS_NODE_FLAGS, join(packageRoot(), 'dist', 'tasks.js')],
+        args: [...NODE_FLAGS, ...TASKS_NODE_FLAGS, join(packageRoot(), 'dist', 'tasks.js')],
         options: { env },
         stopSignal: 'SIGTERM',
         probe: () => probeHttp(`${url}/health/live`),

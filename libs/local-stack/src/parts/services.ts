@@ -9,6 +9,9 @@ import { AUDIENCE, CONSOLE_CLIENT, ROLES_CLAIM } from '../sign-in/users.js';
 import type { Service } from '../stack/secrets.js';
 import { probeHttp, type Part, type Site } from './part.js';
 
+/** Eight seconds into a lull, V8's memory reducer would throw away compiled code, and slow the next burst by a fifth. */
+export const NODE_FLAGS = ['--enable-source-maps', '--no-memory-reducer'];
+
 /** On a large machine V8 lets garbage grow to several times the task service's 50 MiB of live objects. */
 export const TASKS_NODE_FLAGS = ['--max-semi-space-size=8', '--heap-growing-percent=30'];
 
@@ -95,7 +98,7 @@ function launchBundle(
   if (!existsSync(bundle)) throw new Error(`${bundle} is missing. Run "npm run build".`);
   return {
     command: process.execPath,
-    args: ['--enable-source-maps', ...nodeFlags, bundle],
+    args: [...NODE_FLAGS, ...nodeFlags, bundle],
     options: {
       env: { NODE_COMPILE_CACHE: `${cacheFolder()}-compiled`, ...process.env, ...site.env, ...env },
     },
