@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { packageRoot } from '@countersign/runtime';
 import { printTable, type Figure } from './figure.js';
+import { mindingStolenTime } from './stolen-time.js';
 
 const COMPARISONS: Record<
   string,
@@ -52,7 +53,8 @@ async function run(names: string[], scale: number): Promise<void> {
   await mkdir(dirname(values.out), { recursive: true });
   const figures: Figure[] = [];
   for (const load of chosen) {
-    figures.push(...(await (await load()).default(scale, values.ofac)));
+    const { default: compare } = await load();
+    figures.push(...(await mindingStolenTime(() => compare(scale, values.ofac))));
     // After each, so that a failure does not lose those before it.
     await writeFile(values.out, `${JSON.stringify(figures, null, 2)}\n`);
   }

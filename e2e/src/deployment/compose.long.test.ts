@@ -5,6 +5,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { parseEnv, promisify } from 'node:util';
 import { Bank, LISTED, PAID } from '@countersign/harness';
 import {
+  NODE_FLAGS,
   TASKS_NODE_FLAGS,
   findPostgres,
   findTemporal,
@@ -84,8 +85,10 @@ async function stop(name) {
   if (child?.kill('SIGTERM')) await once(child, 'exit');
 }
 
-test('the compose file bounds the heap of the task service as "up" does', async () => {
+test('the image and the compose file give Node.js the flags that "up" does', async () => {
   const { tasks } = parse(await read('docker-compose.yml')).services;
+  const [, entrypoint] = /^ENTRYPOINT (.*)$/m.exec(await read('Dockerfile'));
+  expect(JSON.parse(entrypoint)).toEqual(['node', ...NODE_FLAGS]);
   expect(tasks.command).toEqual([...TASKS_NODE_FLAGS, 'dist/tasks.js']);
 });
 
