@@ -2,7 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { failureCode, log, logListeners } from '@countersign/runtime';
 import { context, isSpanContextValid, trace } from '@opentelemetry/api';
 import { setGlobalErrorHandler } from '@opentelemetry/core';
-import { defaultResource, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
+import {
+  defaultResource,
+  resourceAttributesEnvDetector,
+  resourceFromAttributes,
+  serviceNameEnvDetector,
+} from '@opentelemetry/resources';
 import { NodeSDK } from '@opentelemetry/sdk-node';
 import { otelTracer } from './otel-tracer.js';
 import { useTracer } from './tracing.js';
