@@ -1,8 +1,9 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { generateKeyPairSync } from 'node:crypto';
 import { Database } from '@countersign/database';
 import { Refusal } from '@countersign/runtime';
 import { createTestDatabase } from '@countersign/testing';
-import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { AuditKeys, AuditTables1798761500000, AuditTrail, chainOf, entryQuery } from './index.js';
 
 const [oldKey, newKey] = [1, 2].map(() => generateKeyPairSync('ed25519').privateKey);
@@ -60,6 +61,66 @@ test('two nodes write and seal together', async () => {
     breaks: [],
     unsealed: 0,
     checked: { entries: 80, chains: 3 },
+  });
+});
+
+describe('seals that overlap on one node', () => {
+  const stops = new AsyncLocalStorage();
+  /** Begins a seal, which waits after each of its queries for `step` or `finish`. */
+  async function slowSeal() {
+    let stop = Promise.withResolvers();
+    let free = false;
+    const sealed = stops.run(
+      () => free || new Promise((goOn) => stop.resolve(goOn)),
+      () => trail.seal(),
+    );
+    const step = async () => {
+      const goOn = await Promise.race([stop.promise, sealed]);
+      stop = Promise.withResolvers();
+      goOn?.();
+      await Promise.race([stop.promise, sealed]);
+    };
+    await stop.promise;
+    return { step, finish: () => ((free = true), step()) };
+  }
+
+  beforeEach(async () => {
+    const slow = Object.create(db);
+    slow.query = async (...args) => {
+      const rows = await db.query(...args);
+      await stops.getStore()?.();
+      return rows;
+    };
+    trail = new AuditTrail({ db: slow, keys: new AuditKeys([oldKey]) });
+    await act('first');
+    await trail.seal();
+    await act('second');
+  });
+
+  test('do not take each other for tampering', async () => {
+    const early = await slowSeal();
+    await trail.seal();
+    const late = await slowSeal();
+    await late.step();
+    await early.step();
+    await early.step();
+    await late.finish();
+    await early.finish();
+    expect(await trail.verify()).toMatchObject({ breaks: [], unsealed: 0 });
+  });
+
+  test.each([0, 1, 2, 3, 4, 5])('do not forget a checkpoint that is removed after step %i', async (steps) => {
+    const early = await slowSeal();
+    for (let step = 0; step < steps; step++) await early.step();
+    await act('cut');
+    await trail.seal();
+    await force(`DELETE FROM audit_entries WHERE subject = 'cut';
+      DELETE FROM audit_checkpoints WHERE number = (SELECT max(number) FROM audit_checkpoints)`);
+    await early.finish();
+    await trail.seal();
+    expect((await node(oldKey).verify()).breaks).toContainEqual(
+      expect.objectContaining({ kind: 'checkpoint' }),
+    );
   });
 });
 

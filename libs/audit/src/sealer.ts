@@ -47,10 +47,13 @@ export class Sealer {
 
   /** Returns whether more entries may be waiting. */
   async seal(stopped?: AbortSignal): Promise<boolean> {
+    // Seals overlap. Taken before the query, this is no newer than what the query finds, unless that was cut back.
+    const { known } = this;
     const [stored] = await this.db.query(newest);
     // Going on from what was removed makes the removal show for good, to every node.
-    const lost = await this.hasLostKnown();
-    const last = lost ? this.known : (this.known = stored);
+    const lost = known !== undefined && (await this.isLost(known));
+    const last = lost ? known : stored;
+    if (last) this.remember(last);
     const after = last?.upTo ?? 0;
     const [next] = await this.db.query(waiting, [after]);
     if (!next?.upTo && !lost) return false;
@@ -71,12 +74,16 @@ export class Sealer {
     return !won || next?.entries === ENTRIES_PER_CHECKPOINT;
   }
 
-  private async hasLostKnown(): Promise<boolean> {
-    if (!this.known) return false;
-    const [row] = await this.db.query(signatureOf, [this.known.number]);
-    if (row?.signature.equals(this.known.signature)) return false;
+  /** Never goes back, so that a slow seal cannot make the node forget what a quicker one saw. */
+  private remember(checkpoint: Checkpoint): void {
+    if (checkpoint.number > (this.known?.number ?? 0)) this.known = checkpoint;
+  }
+
+  private async isLost(checkpoint: Checkpoint): Promise<boolean> {
+    const [row] = await this.db.query(signatureOf, [checkpoint.number]);
+    if (row?.signature.equals(checkpoint.signature)) return false;
     log.error(
-      { checkpoint: witnessOf(this.known), alert: 'audit-trail' },
+      { checkpoint: witnessOf(checkpoint), alert: 'audit-trail' },
       'a checkpoint has left the audit trail',
     );
     return true;
@@ -98,7 +105,7 @@ export class Sealer {
     const { number, at, upTo, previous, signature, chains, seqs, hashes } = checkpoint;
     const won = await this.db.query(insert, [number, at, upTo, previous, signature, chains, seqs, hashes]);
     if (won.length === 0) return false;
-    this.known = checkpoint;
+    this.remember(checkpoint);
     if (at.getTime() - this.loggedAt >= LOG_EVERY_MS) {
       this.loggedAt = at.getTime();
       log.info({ checkpoint: witnessOf(checkpoint) }, 'signed an audit checkpoint');
