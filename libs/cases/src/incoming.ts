@@ -1,18 +1,18 @@
 import { StepError } from '@countersign/bpmn';
 import type { seam } from '@countersign/contracts';
-import { sql, type Transaction } from '@countersign/database';
-import type { Engine } from '@countersign/engine';
-import { Unhandleable, digestOfFacts, type SeamHandler, type SeamMessage } from '@countersign/seam';
-import { v7 as orderedUuid } from 'uuid';
-import { partiesOf } from './parties.js';
-import { digestOfRequest, variablesOf } from './request.js';
-import { whoDecides } from './reviewers.js';
+import { sql, toJson, type Transaction } from '@countersign/database';
+import { inShares, type Engine } from '@countersign/engine';
+import { Unhandleable, inItsTrace, type SeamHandler, type SeamMessage } from '@countersign/seam';
+import { openingOf } from './opening.js';
+import { digestOfRequest } from './request.js';
 
 /**
  * Messages about one saga take turns, even those for which there is no row yet. A person's command locks the instance
  * and then its case, so a message must not hold the case while it waits for the instance.
  */
-const takeTurn = sql("SELECT pg_advisory_xact_lock(hashtextextended('countersign case ' || $1, 0))");
+const takeTurns = sql(
+  "SELECT pg_advisory_xact_lock(hashtextextended('countersign case ' || id, 0)) FROM unnest($1::text[]) id",
+);
 
 interface CaseRow {
   step: string;
@@ -25,13 +25,19 @@ const casesOf = sql<CaseRow>(`
   SELECT step, instance_id, request_digest, withdrawal_reason IS NOT NULL AS withdrawn
   FROM cases WHERE correlation_id = $1 ORDER BY instance_id`);
 const endingOf = sql<object>('SELECT FROM saga_endings WHERE correlation_id = $1');
+const repeatedOrLate = sql<object>(`
+  SELECT FROM unnest($1::text[], $2::text[]) asked (id, step)
+  WHERE EXISTS (SELECT FROM cases WHERE correlation_id = asked.id AND step = asked.step OFFSET 0)
+    OR EXISTS (SELECT FROM saga_endings WHERE correlation_id = asked.id OFFSET 0)`);
 const requesterOf = sql<{ root_id: string; key: string }>(
   'SELECT root_id, key FROM saga_requests WHERE correlation_id = $1',
 );
 
-const insertCase = sql(`
-  INSERT INTO cases (correlation_id, step, instance_id, request_digest, model, facts_json, required_people, arbiter_group, due_at, parties)
-  VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`);
+const CASE_COLUMNS =
+  'correlation_id, step, instance_id, request_digest, model, facts_json, required_people, arbiter_group, due_at, parties';
+const insertCases = sql(
+  `INSERT INTO cases (${CASE_COLUMNS}) SELECT ${CASE_COLUMNS} FROM json_populate_recordset(null::cases, $1)`,
+);
 const withdrawCase = sql(`
   INSERT INTO cases (correlation_id, step, withdrawal_reason, withdrawn_at) VALUES ($1, $2, $3, $4)
   ON CONFLICT (correlation_id, step) DO UPDATE
@@ -46,9 +52,14 @@ export class Incoming implements SeamHandler {
     private readonly now: () => number,
   ) {}
 
+  readonly together: NonNullable<SeamHandler['together']> = {
+    accepts: ({ body }) => body.$case === 'processRequested',
+    apply: (tx, messages) => this.openAll(tx, messages),
+  };
+
   async apply(tx: Transaction, message: SeamMessage): Promise<void> {
     const { correlationId, step, body } = message;
-    tx.send(takeTurn, [correlationId]);
+    tx.send(takeTurns, [[correlationId]]);
     const [cases, [ended]] = await Promise.all([
       tx.query(casesOf, [correlationId]),
       tx.query(endingOf, [correlationId]),
@@ -73,29 +84,32 @@ export class Incoming implements SeamHandler {
   }
 
   private async open(tx: Transaction, message: SeamMessage, request: seam.ProcessRequested): Promise<void> {
-    const { correlationId, step } = message;
-    const { model, factsJson, initiator, outcomes, requiredPeople, arbiterGroup, dueAt = null } = request;
-    const facts = variablesOf(step, request);
-    const instanceId = orderedUuid();
-    const identity = [correlationId, step, instanceId, digestOfRequest(request)];
+    const opening = openingOf(message, request);
     // Before the instance starts, since it may end at once.
-    tx.send(insertCase, [
-      ...identity,
-      model,
-      factsJson,
-      requiredPeople,
-      arbiterGroup || null,
-      dueAt,
-      partiesOf(facts),
-    ]);
-    const whyNot = await this.engine.forSagas.startReview(tx, {
-      instanceId,
-      model,
-      businessKey: correlationId,
-      facts,
-      terms: { initiator, outcomes, ...whoDecides(model) },
-      origin: { correlationId, step, initiator, factsDigest: digestOfFacts(factsJson) },
-    });
+    tx.send(insertCases, [toJson([opening.row])]);
+    await this.startReview(tx, opening);
+  }
+
+  private async openAll(tx: Transaction, messages: SeamMessage[]): Promise<void> {
+    const ids = messages.map(({ correlationId }) => correlationId);
+    tx.send(takeTurns, [ids.toSorted()]);
+    const [unusual] = await tx.query(repeatedOrLate, [ids, messages.map(({ step }) => step)]);
+    if (unusual) throw new Error('A request is repeated or late, and must be looked at alone.');
+
+    const openings = messages.map((message) =>
+      openingOf(message, message.body.value as seam.ProcessRequested),
+    );
+    tx.send(insertCases, [toJson(openings.map(({ row }) => row))]);
+    await inShares(
+      tx,
+      openings.map(
+        (opening) => (share) => inItsTrace(opening.message, () => this.startReview(share, opening)),
+      ),
+    );
+  }
+
+  private async startReview(tx: Transaction, { review }: ReturnType<typeof openingOf>): Promise<void> {
+    const whyNot = await this.engine.forSagas.startReview(tx, review);
     if (whyNot) throw new Unhandleable(whyNot);
   }
 
@@ -149,5 +163,5 @@ function refuseIfDifferent({ request_digest: first }: CaseRow, request: seam.Pro
 }
 
 function storable(text: string): string {
-  return text.replaceAll('\0', '').slice(0, 2_000);
+  return text.replaceAll('\0', '').slice(0, 2_000).toWellFormed();
 }

@@ -30,5 +30,5 @@ export function partiesOf(facts: JsonObject): string[] {
     const bank = /^[A-Z]{2}\d\d/.test(creditor.creditorAccount) ? '' : (creditor.creditorAgent ?? '');
     parties.unshift(`account ${JSON.stringify([creditor.creditorAccount, bank])}`);
   }
-  return parties.slice(0, MAX_PARTIES).map((party) => party.slice(0, MAX_LENGTH));
+  return parties.slice(0, MAX_PARTIES).map((party) => party.slice(0, MAX_LENGTH).toWellFormed());
 }

@@ -28,3 +28,4 @@ export { TOPICS, type Topic } from './questions/topics.js';
 export { jobGauges } from './jobs/gauges.js';
 export type { Person } from './inbox/team.js';
 export type { Startable } from './instances/startable.js';
+export { inShares } from './commands/share.js';

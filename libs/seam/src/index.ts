@@ -7,6 +7,7 @@ export { Keyring } from './messages/keyring.js';
 export {
   Unhandleable,
   digestOfFacts,
+  inItsTrace,
   type SeamBody,
   type SeamHandler,
   type SeamMessage,

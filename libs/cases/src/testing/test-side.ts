@@ -20,6 +20,20 @@ export const FACTS =
 export const listOf = (variables: JsonObject) =>
   Object.entries(variables).map(([name, value]) => ({ name, value }));
 
+export function requestOf(overrides?: Partial<seam.ProcessRequested>): SeamBody {
+  const value = {
+    model: 'sanctions-review',
+    factsJson: FACTS,
+    initiator: 'client',
+    requiredPeople: 2,
+    outcomes: ['approve', 'reject', 'block'],
+    dueAt: new Date(Date.now() + 3_600_000),
+    arbiterGroup: 'compliance-supervisors',
+    ...overrides,
+  };
+  return { $case: 'processRequested', value };
+}
+
 /** Two nodes that started together on one database. The test plays the saga's part, and messages alternate between them. */
 export async function openTestSide() {
   const database = await createTestDatabase();
@@ -39,19 +53,8 @@ export async function openTestSide() {
     engine: side.engine,
     casesOf,
 
-    request(correlationId: string, overrides: Partial<seam.ProcessRequested> = {}, step = 'hit:1') {
-      const value = {
-        model: 'sanctions-review',
-        factsJson: FACTS,
-        initiator: 'client',
-        requiredPeople: 2,
-        outcomes: ['approve', 'reject', 'block'],
-        dueAt: new Date(Date.now() + 3_600_000),
-        arbiterGroup: 'compliance-supervisors',
-        ...overrides,
-      };
-      return send(correlationId, step, { $case: 'processRequested', value });
-    },
+    request: (correlationId: string, overrides?: Partial<seam.ProcessRequested>, step = 'hit:1') =>
+      send(correlationId, step, requestOf(overrides)),
     withdraw: (correlationId: string, reason = 'The payer cancelled it.') =>
       send(correlationId, 'hit:1', { $case: 'processWithdrawn', value: { reason } }),
     endSaga: (correlationId: string, status: string, countedSteps: string[] = [], reason = '') =>

@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { sendMerged, sql, type Database, type Transaction } from '@countersign/database';
+import { sql, type Database, type Transaction } from '@countersign/database';
 import { isOutage } from '@countersign/runtime';
 import { inThisTrace } from '@countersign/telemetry';
 import type { InstanceRow } from '../storage/instance-row.js';
 import { isDeadlock } from './instance-locks.js';
-import { Share } from './share.js';
+import { Share, sendShares } from './share.js';
 
 /** The answer for work that was not done, and left nothing behind. */
 export const ALONE = Symbol('it needs a transaction of its own');
@@ -109,11 +109,7 @@ export class GroupCommit<Target> {
         return () => member.resolve(outcome.value);
       }),
     );
-    sendMerged(
-      tx,
-      done.map(({ writes }) => writes),
-    );
-    for (const { callbacks } of done) for (const callback of callbacks) tx.afterCommit(callback);
+    sendShares(tx, done);
     return answers;
   }
 

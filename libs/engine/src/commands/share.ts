@@ -1,4 +1,11 @@
-import { toJson, type Parameter, type Statement, type Transaction, type Write } from '@countersign/database';
+import {
+  sendMerged,
+  toJson,
+  type Parameter,
+  type Statement,
+  type Transaction,
+  type Write,
+} from '@countersign/database';
 
 const PLAIN_READ = /^\s*SELECT\s(?!.*\bFOR (NO KEY |KEY )?(UPDATE|SHARE)\b)/s;
 
@@ -46,4 +53,29 @@ export class Share implements Transaction {
     this.outgrown = true;
     throw new NeedsOwnTransaction();
   }
+}
+
+/** Sends what the shares held back, with one statement for each kind of write. */
+export function sendShares(tx: Transaction, shares: Share[]): void {
+  sendMerged(
+    tx,
+    shares.map(({ writes }) => writes),
+  );
+  for (const { callbacks } of shares) for (const callback of callbacks) tx.afterCommit(callback);
+}
+
+/** Does each work, on instances of its own, in a share of `tx`. If one fails or outgrows its share, all fail. */
+export async function inShares(
+  tx: Transaction,
+  works: ((share: Transaction) => Promise<void>)[],
+): Promise<void> {
+  const reads = new Map<string, Promise<unknown[]>>();
+  const shares = await Promise.all(
+    works.map(async (work) => {
+      const share = new Share(tx, reads);
+      await work(share);
+      return share.outgrown ? share.leave() : share;
+    }),
+  );
+  sendShares(tx, shares);
 }

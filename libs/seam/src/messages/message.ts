@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { seam } from '@countersign/contracts';
 import type { Transaction } from '@countersign/database';
-import type { TraceContext } from '@countersign/telemetry';
+import { traced, type TraceContext } from '@countersign/telemetry';
 
 export const SCHEMA_VERSION = 1;
 
@@ -25,12 +25,23 @@ export interface SeamHandler {
    * Throw `Unhandleable` to park the message. Anything thrown rolls the transaction back.
    */
   apply(tx: Transaction, message: SeamMessage): Promise<void>;
+  /** Lets the messages of a backlog share a transaction. */
+  together?: {
+    accepts(message: SeamMessage): boolean;
+    /** As `apply`, each `inItsTrace`, for messages about different sagas. If it throws, each is applied alone. */
+    apply(tx: Transaction, messages: SeamMessage[]): Promise<void>;
+  };
   /** Runs after the commit and before the acknowledgement, for duplicates too. If it throws, the message comes again. */
   afterCommit?(message: SeamMessage): Promise<void>;
 }
 
 export function spanAttributesOf({ correlationId, step }: SeamMessage): Record<string, string> {
   return { 'countersign.correlation_id': correlationId, 'countersign.step': step };
+}
+
+export function inItsTrace(message: SeamMessage, work: () => Promise<void>): Promise<void> {
+  const options = { kind: 'consumer', parent: message.trace, attributes: spanAttributesOf(message) } as const;
+  return traced(`handle ${message.body.$case}`, options, work);
 }
 
 /** No retry can help this message. The text is the cause that an operator reads. */

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { sql, type Database, type Transaction } from '@countersign/database';
 import { failureCode, isOutage, log } from '@countersign/runtime';
-import { annotate, counter, traced } from '@countersign/telemetry';
+import { annotate, counter } from '@countersign/telemetry';
 import pLimit from 'p-limit';
 import { Alerts } from '../operations/alerts.js';
 import { openRecord } from '../messages/envelope.js';
 import type { Keyring } from '../messages/keyring.js';
 import {
   Unhandleable,
-  spanAttributesOf,
+  inItsTrace,
   type SeamHandler,
   type SeamMessage,
   type Side,
@@ -16,13 +16,15 @@ import {
 
 /** Leaves most of the pool to people's requests while a backlog drains. */
 const CONVERSATIONS_AT_ONCE = 4;
+const MESSAGES_TOGETHER = 50;
 /** A failure that is neither an outage nor a known cause is tried this often before it counts as a defect. */
 const ATTEMPTS = 3;
 
 /** Returns no row for a message that was handled before, or that waits for an operator. */
-const recordMessage = sql<{ message_id: string }>(`
+const recordMessages = sql<{ message_id: string }>(`
   INSERT INTO seam_inbox (message_id)
-  SELECT $1 WHERE NOT EXISTS (SELECT FROM seam_parked WHERE digest = $2 AND state <> 'replayed')
+  SELECT id FROM unnest($1::uuid[], $2::bytea[]) sent (id, digest)
+  WHERE NOT EXISTS (SELECT FROM seam_parked WHERE digest = sent.digest AND state <> 'replayed' OFFSET 0) ORDER BY id
   ON CONFLICT DO NOTHING RETURNING message_id`);
 
 const insertParked = sql<{ id: string }>(
@@ -32,6 +34,7 @@ const insertParked = sql<{ id: string }>(
 const handled = counter('seam_messages', 'Seam messages that this process handled, repeats aside.', ['kind']);
 
 type Opened = ReturnType<typeof openRecord>;
+type Arrival = [record: Uint8Array, message: Opened];
 
 /** Where records arrive, by either transport. */
 export class Inbox {
@@ -46,19 +49,25 @@ export class Inbox {
 
   /** Resolves once each record is handled or parked, and may be acknowledged. Rejects on an outage. */
   async receive(records: readonly Uint8Array[]): Promise<void> {
-    const byCorrelationId = new Map<string, [Uint8Array, Opened][]>();
+    const byCorrelationId = new Map<string, Arrival[]>();
     for (const record of records) {
       const message = await this.openOrPark(record);
       if (message) byCorrelationId.getOrInsert(message.correlationId, []).push([record, message]);
     }
 
+    const conversations = [...byCorrelationId.values()];
+    const done = await this.handleTogether(conversations.flatMap((inOrder) => inOrder.slice(0, 1)));
+
     let outage: { error: unknown } | undefined;
-    await this.limit.map(byCorrelationId.values(), async (inOrder) => {
+    await this.limit.map(conversations, async (inOrder) => {
       for (const [record, message] of inOrder) {
-        if (!outage)
-          await inItsTrace(message, () => this.handleOrPark(record, message)).catch(
-            (error: unknown) => (outage ??= { error }),
-          );
+        if (outage) return;
+        try {
+          if (done.has(message)) await this.handler.afterCommit?.(message);
+          else await inItsTrace(message, () => this.handleOrPark(record, message));
+        } catch (error) {
+          outage ??= { error };
+        }
       }
     });
     if (outage) throw outage.error;
@@ -80,6 +89,25 @@ export class Inbox {
     }
   }
 
+  /** Returns those that it committed. Whatever kept the others from it shows again when each is handled alone. */
+  private async handleTogether(arrivals: Arrival[]): Promise<Set<Opened>> {
+    const { together } = this.handler;
+    const accepted = arrivals.filter(([, message]) => together?.accepts(message));
+    const done = new Set<Opened>();
+    if (!together || accepted.length < 2) return done;
+
+    const groups = Map.groupBy(accepted, (_, at) => Math.floor(at / MESSAGES_TOGETHER));
+    await this.limit.map(groups.values(), async (group) => {
+      try {
+        await this.db.transaction(async (tx) => together.apply(tx, await recordFresh(tx, group)));
+        for (const [, message] of group) done.add(message);
+      } catch (error) {
+        log.debug({ cause: failureCode(error) }, 'seam messages could not share a transaction');
+      }
+    });
+    return done;
+  }
+
   private async handleOrPark(record: Uint8Array, message: Opened): Promise<void> {
     for (let attempt = 1; ; attempt++) {
       try {
@@ -94,9 +122,8 @@ export class Inbox {
   }
 
   private async applyOnce(tx: Transaction, record: Uint8Array, message: Opened): Promise<void> {
-    const [fresh] = await tx.query(recordMessage, [message.messageId, digestOf(record)]);
+    const [fresh] = await recordFresh(tx, [[record, message]]);
     if (fresh) await this.handler.apply(tx, message);
-    if (fresh) tx.afterCommit(() => reportHandled(message));
   }
 
   private park(record: Uint8Array, error: unknown, message?: SeamMessage): Promise<void> {
@@ -122,14 +149,22 @@ export function causeOf(error: unknown, correlationId?: string): string {
   return `Handling it failed with ${failureCode(error)}; the log of the service has more.`;
 }
 
+/** Records the messages' ids, and returns the messages that are still to be applied. */
+async function recordFresh(tx: Transaction, arrivals: Arrival[]): Promise<Opened[]> {
+  const messages = arrivals.map(([, message]) => message);
+  const rows = await tx.query(recordMessages, [
+    messages.map(({ messageId }) => messageId),
+    arrivals.map(([record]) => digestOf(record)),
+  ]);
+  const ids = new Set(rows.map((row) => row.message_id));
+  const fresh = messages.filter(({ messageId }) => ids.delete(messageId.toLowerCase()));
+  tx.afterCommit(() => fresh.forEach(reportHandled));
+  return fresh;
+}
+
 function reportHandled({ correlationId, step, body }: SeamMessage): void {
   handled.inc({ kind: body.$case });
   log.info({ correlationId, step, kind: body.$case }, 'handled a seam message');
-}
-
-function inItsTrace(message: SeamMessage, work: () => Promise<void>): Promise<void> {
-  const options = { kind: 'consumer', parent: message.trace, attributes: spanAttributesOf(message) } as const;
-  return traced(`handle ${message.body.$case}`, options, work);
 }
 
 function digestOf(record: Uint8Array): Buffer {
