@@ -57,7 +57,7 @@ export default function compareTasks(scale = 1): Promise<Figure[]> {
       const [name, hasTargets] = [`${clients} at once`, clients === CLIENTS[0]];
       await compare(`${name}: approvals a second`, rateOf, hasTargets ? { atLeast: 5 } : undefined);
       await compare(`${name}: p99 ms`, p99Of, hasTargets ? { atMost: 1 } : undefined);
-      await compare(`${name}: peak resident MiB`, memoryOf, hasTargets ? { atMost: 0.5 } : undefined);
+      if (hasTargets) await compare(`${name}: peak resident MiB`, memoryOf, { atMost: 0.5 });
     }
     await compare('bytes stored for each', checkAndWeigh, { atMost: 0.5 });
     return figures;

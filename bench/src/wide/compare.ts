@@ -1,7 +1,8 @@
+import assert from 'node:assert';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { freePortBase } from '@countersign/local-stack';
+import { findChromium, freePortBase } from '@countersign/local-stack';
 import { checkBooks } from '../bank.js';
 import { share, type Figure } from '../figure.js';
 import { timeDomains, timeServices } from './calls/time-calls.js';
@@ -20,6 +21,10 @@ const LEAST = 500;
 
 /** Every route, RPC, command and view, and start-up: on a usual store, and again once it has grown tenfold. */
 export default async function compareWide(scale: number): Promise<Figure[]> {
+  const chromium =
+    process.env.COUNTERSIGN_TEST_CHROMIUM ??
+    findChromium() ??
+    assert.fail('No Chromium or Chrome was found. Set COUNTERSIGN_TEST_CHROMIUM to its path.');
   await using stopping = new AsyncDisposableStack();
   const scratch = await mkdtemp(join(tmpdir(), 'countersign-wide-'));
   stopping.defer(() => rm(scratch, { recursive: true, force: true }));
@@ -43,7 +48,7 @@ export default async function compareWide(scale: number): Promise<Figure[]> {
     for (const [kind, timing] of await step('routes and RPCs', () => timeServices(fresh)))
       timings.set(kind, timing);
     timings.set('domains API', domains.calls);
-    timings.set('views', await step('views', () => timeViews(fresh)));
+    timings.set('views', await step('views', () => timeViews(fresh, chromium)));
     const commands = await step('commands', () => timeCommands(fresh, ['up', 'contract-test']));
     timings.set('commands', joined(commands, domains.contractTest));
     return { timings, upMs };

@@ -1,6 +1,6 @@
 import { glob, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findChromium, type DemoUser } from '@countersign/local-stack';
+import type { DemoUser } from '@countersign/local-stack';
 import { packageRoot } from '@countersign/runtime';
 import { chromium, type Browser, type Page } from 'playwright-core';
 import type { Fresh } from './fresh.js';
@@ -69,10 +69,7 @@ const VIEWS: Record<string, View> = {
 };
 
 /** Each route of the console, as a whole page load by somebody who is signed in, until nothing on it is still loading. */
-export async function timeViews(fresh: Fresh): Promise<Timing> {
-  const executablePath = process.env.COUNTERSIGN_TEST_CHROMIUM ?? findChromium();
-  if (!executablePath)
-    throw new Error('No Chromium or Chrome was found. Set COUNTERSIGN_TEST_CHROMIUM to its path.');
+export async function timeViews(fresh: Fresh, executablePath: string): Promise<Timing> {
   await using browser = await chromium.launch({ executablePath });
   const origin = fresh.stack.urls.console;
   let current: { user: string; page: Page } | undefined;

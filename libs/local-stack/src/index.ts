@@ -18,4 +18,4 @@ export { startStack, type Stack } from './stack/start-stack.js';
 export async function serveSignIn(folder: string, portBase: number): Promise<void> {
   await (await import('./sign-in/server.js')).serveSignIn(folder, portBase);
 }
-export { NODE_FLAGS, TASKS_NODE_FLAGS } from './parts/services.js';
+export { NODE_FLAGS, TASKS_NODE_FLAGS } from './parts/node-flags.js';
